@@ -1,0 +1,129 @@
+package apint
+
+import "cmp"
+
+// IsZero reports whether a is 0.
+func (a Int) IsZero() bool { return a.low == 0 && a.wide == nil }
+
+// IsOne reports whether a is 1.
+func (a Int) IsOne() bool { return a.low == 1 && a.wide == nil }
+
+// IsAllOnes reports whether a is -1.
+func (a Int) IsAllOnes() bool { return a.low == lowMask(a.width) && a.wide == nil }
+
+// IsNegative reports whether the sign bit is set.
+func (a Int) IsNegative() bool {
+	if a.wide != nil {
+		return a.wide.Sign() < 0
+	}
+	return a.Int64() < 0
+}
+
+// IsPositive reports whether the signed value is greater than zero.
+func (a Int) IsPositive() bool { return !a.IsNegative() && !a.IsZero() }
+
+// IsMinSigned reports whether only the sign bit is set.
+func (a Int) IsMinSigned() bool { return a.TrailingZeros() == a.Width()-1 }
+
+// IsMaxSigned reports whether every bit but the sign bit is set.
+func (a Int) IsMaxSigned() bool { return a.TrailingOnes() == a.Width()-1 }
+
+// IsPowerOfTwo reports whether exactly one bit is set.
+func (a Int) IsPowerOfTwo() bool { return a.OnesCount() == 1 }
+
+// IsNegatedPowerOfTwo reports whether a is one or more ones followed by zeros only.
+func (a Int) IsNegatedPowerOfTwo() bool {
+	return a.IsNegative() && a.LeadingOnes()+a.TrailingZeros() == a.Width()
+}
+
+// IsMask reports whether a is zeros followed by one or more ones.
+func (a Int) IsMask() bool { return !a.IsZero() && a.TrailingOnes() == a.ActiveBits() }
+
+// IsShiftedMask reports whether the set bits are one unbroken, non-empty run.
+func (a Int) IsShiftedMask() bool {
+	return !a.IsZero() && a.OnesCount()+a.TrailingZeros() == a.ActiveBits()
+}
+
+// Intersects reports whether a and b have a set bit in common.
+func (a Int) Intersects(b Int) bool { return !a.And(b).IsZero() }
+
+// IsSubsetOf reports whether every bit set in a is set in b.
+func (a Int) IsSubsetOf(b Int) bool { return a.AndNot(b).IsZero() }
+
+// Eq reports whether a and b have the same width and value.
+func (a Int) Eq(b Int) bool {
+	return a.low == b.low && a.width == b.width &&
+		(a.wide == b.wide || a.wide != nil && b.wide != nil && a.wide.Cmp(b.wide) == 0)
+}
+
+// UCmp returns -1, 0 or 1 as a is below, equal to or above b, unsigned.
+func (a Int) UCmp(b Int) int {
+	if a.wide == nil && b.wide == nil {
+		return cmp.Compare(a.low, b.low)
+	}
+	if a.IsNegative() != b.IsNegative() {
+		return b.SCmp(a)
+	}
+	return a.SCmp(b)
+}
+
+// SCmp returns -1, 0 or 1 as a is below, equal to or above b, signed.
+func (a Int) SCmp(b Int) int {
+	if a.wide == nil && b.wide == nil {
+		return cmp.Compare(a.Int64(), b.Int64())
+	}
+	return a.signed().Cmp(b.signed())
+}
+
+// Ult reports whether a < b, unsigned.
+func (a Int) Ult(b Int) bool {
+	if a.width <= 64 {
+		return a.low < b.low
+	}
+	return a.UCmp(b) < 0
+}
+
+// Ule reports whether a <= b, unsigned.
+func (a Int) Ule(b Int) bool {
+	if a.width <= 64 {
+		return a.low <= b.low
+	}
+	return a.UCmp(b) <= 0
+}
+
+// Ugt reports whether a > b, unsigned.
+func (a Int) Ugt(b Int) bool { return b.Ult(a) }
+
+// Uge reports whether a >= b, unsigned.
+func (a Int) Uge(b Int) bool { return b.Ule(a) }
+
+// Slt reports whether a < b, signed.
+func (a Int) Slt(b Int) bool { return a.SCmp(b) < 0 }
+
+// Sle reports whether a <= b, signed.
+func (a Int) Sle(b Int) bool { return a.SCmp(b) <= 0 }
+
+// Sgt reports whether a > b, signed.
+func (a Int) Sgt(b Int) bool { return a.SCmp(b) > 0 }
+
+// Sge reports whether a >= b, signed.
+func (a Int) Sge(b Int) bool { return a.SCmp(b) >= 0 }
+
+// UMin returns the unsigned minimum.
+func (a Int) UMin(b Int) Int { return choose(a.Ult(b), a, b) }
+
+// UMax returns the unsigned maximum.
+func (a Int) UMax(b Int) Int { return choose(a.Ult(b), b, a) }
+
+// SMin returns the signed minimum.
+func (a Int) SMin(b Int) Int { return choose(a.Slt(b), a, b) }
+
+// SMax returns the signed maximum.
+func (a Int) SMax(b Int) Int { return choose(a.Slt(b), b, a) }
+
+func choose(first bool, a, b Int) Int {
+	if first {
+		return a
+	}
+	return b
+}
