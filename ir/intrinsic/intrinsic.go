@@ -1,0 +1,125 @@
+// Package intrinsic describes LLVM's intrinsic functions: their names, their
+// signatures and the attributes that their declarations carry.
+//
+// The descriptions are static data, generated from the files under table/.
+// Package ir turns them into types and declarations.
+package intrinsic
+
+import (
+	"iter"
+	"sort"
+	"strings"
+)
+
+//go:generate go run ./internal/gen
+
+// Prefix begins the name of every intrinsic.
+const Prefix = "llvm."
+
+// An ID identifies an intrinsic, whatever types it is overloaded on. Generic
+// and WebAssembly intrinsics have constants; find the others with [Lookup].
+// The numbers change with the table, so they must not be stored.
+type ID uint16
+
+// None is the ID of whatever is not a known intrinsic.
+const None ID = 0
+
+// An entry is one row of the generated table.
+type entry struct {
+	name  string
+	shape uint16 // index into shapes
+}
+
+// A section is the run of entries that belong to one target, sorted by name.
+type section struct {
+	target     string
+	first, end ID
+}
+
+// All yields every known intrinsic.
+func All() iter.Seq[ID] {
+	return func(yield func(ID) bool) {
+		for id := None + 1; int(id) < len(entries) && yield(id); id++ {
+		}
+	}
+}
+
+// Lookup returns the intrinsic that a function of this name is, or [None]. The
+// longest matching run of dotted components wins, and only an overloaded
+// intrinsic may be followed by more components.
+func Lookup(name string) ID {
+	if !strings.HasPrefix(name, Prefix) {
+		return None
+	}
+	s := sectionOf(name)
+	first, end := s.first, s.end
+	for at := len(Prefix) - 1; at < len(name); {
+		if dot := strings.IndexByte(name[at+1:], '.'); dot >= 0 {
+			at += 1 + dot
+		} else {
+			at = len(name)
+		}
+		lo, hi := withPrefix(first, end, name[:at])
+		if lo == hi {
+			break
+		}
+		first, end = lo, hi
+	}
+	rest, ok := strings.CutPrefix(name, first.Name())
+	if ok && (rest == "" || rest[0] == '.' && first.Overloaded()) {
+		return first
+	}
+	return None
+}
+
+// withPrefix narrows a sorted run of entries to those that begin with prefix.
+func withPrefix(first, end ID, prefix string) (lo, hi ID) {
+	run := entries[first:end]
+	skip := sort.Search(len(run), func(i int) bool { return run[i].name >= prefix })
+	run = run[skip:]
+	n := sort.Search(len(run), func(i int) bool { return !strings.HasPrefix(run[i].name, prefix) })
+	return first + ID(skip), first + ID(skip+n)
+}
+
+func sectionOf(name string) section {
+	target, _, _ := strings.Cut(strings.TrimPrefix(name, Prefix), ".")
+	for _, s := range sections[1:] {
+		if s.target == target {
+			return s
+		}
+	}
+	return sections[0]
+}
+
+// Name returns the name without type suffixes, such as "llvm.memcpy". It is
+// empty for [None].
+func (id ID) Name() string { return entries[id].name }
+
+// String returns the name, or "none".
+func (id ID) String() string {
+	if id == None {
+		return "none"
+	}
+	return id.Name()
+}
+
+// Target returns the target that id belongs to, such as "x86" or "nvvm", or ""
+// for a generic intrinsic.
+func (id ID) Target() string { return sectionOf(id.Name()).target }
+
+// Commutative reports whether the first two arguments may be swapped.
+func (id ID) Commutative() bool { return id.shape().commutative }
+
+// IsConstrainedFP reports whether id is one of llvm.experimental.constrained.*.
+func (id ID) IsConstrainedFP() bool {
+	return ExperimentalConstrainedAcos <= id && id <= ExperimentalConstrainedUIToFP
+}
+
+// IsVectorPredicated reports whether id takes a mask or an explicit vector
+// length in the manner of llvm.vp.*.
+func (id ID) IsVectorPredicated() bool {
+	return VPAbs <= id && id <= VPZExt || ExperimentalVPReverse <= id && id <= ExperimentalVPStridedStore
+}
+
+// IsDebug reports whether id is one of llvm.dbg.*.
+func (id ID) IsDebug() bool { return DbgAssign <= id && id <= DbgValue }
