@@ -73,7 +73,6 @@ const (
 	OpConstu            = 0x10
 	OpConsts            = 0x11
 	OpDup               = 0x12
-	OpDrop              = 0x13
 	OpOver              = 0x14
 	OpSwap              = 0x16
 	OpRot               = 0x17

@@ -118,7 +118,7 @@ var opNames = []named{
 	{0x3, "DW_OP_addr"}, {OpDeref, "DW_OP_deref"}, {0x8, "DW_OP_const1u"}, {0x9, "DW_OP_const1s"},
 	{0xa, "DW_OP_const2u"}, {0xb, "DW_OP_const2s"}, {0xc, "DW_OP_const4u"}, {0xd, "DW_OP_const4s"},
 	{0xe, "DW_OP_const8u"}, {0xf, "DW_OP_const8s"}, {OpConstu, "DW_OP_constu"}, {OpConsts, "DW_OP_consts"},
-	{OpDup, "DW_OP_dup"}, {OpDrop, "DW_OP_drop"}, {OpOver, "DW_OP_over"}, {0x15, "DW_OP_pick"},
+	{OpDup, "DW_OP_dup"}, {0x13, "DW_OP_drop"}, {OpOver, "DW_OP_over"}, {0x15, "DW_OP_pick"},
 	{OpSwap, "DW_OP_swap"}, {OpRot, "DW_OP_rot"}, {OpXderef, "DW_OP_xderef"}, {OpAbs, "DW_OP_abs"},
 	{OpAnd, "DW_OP_and"}, {OpDiv, "DW_OP_div"}, {OpMinus, "DW_OP_minus"}, {OpMod, "DW_OP_mod"}, {OpMul, "DW_OP_mul"},
 	{OpNeg, "DW_OP_neg"}, {OpNot, "DW_OP_not"}, {OpOr, "DW_OP_or"}, {OpPlus, "DW_OP_plus"},

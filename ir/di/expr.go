@@ -64,7 +64,7 @@ func allowedAnywhere(op uint64) bool {
 	case OpImplicitPointer, OpConvert, OpArg, OpTagOffset, OpExtractBitsSext, OpExtractBitsZext,
 		OpConstu, OpConsts, OpLit0, OpPlusUconst, OpPlus, OpMinus, OpMul, OpDiv, OpMod, OpNeg, OpAbs,
 		OpOr, OpAnd, OpXor, OpNot, OpShl, OpShr, OpShra, OpEq, OpNe, OpGt, OpGe, OpLt, OpLe,
-		OpDeref, OpDerefSize, OpXderef, OpDup, OpOver, OpRot, OpDrop, OpRegx, OpBregx, OpPushObjectAddress:
+		OpDeref, OpDerefSize, OpXderef, OpDup, OpOver, OpRot, OpRegx, OpBregx, OpPushObjectAddress:
 		return true
 	}
 	return false
