@@ -16,7 +16,7 @@ type exact struct {
 // exact returns the value of a finite x.
 func (x Float) exact() exact {
 	if x.format == DoubleDouble {
-		return Float{lo: x.lo, format: Double}.exact().add(Float{lo: x.hi, format: Double}.exact())
+		return x.leading().exact().add(x.trailing().exact())
 	}
 	p, fraction := x.fields(), x.format.Precision()-1
 	m := new(big.Int).SetUint64(p.hi)
@@ -146,6 +146,9 @@ func (x Float) Convert(f Format) (Float, bool) {
 	}
 	return x.exact().round(f)
 }
+
+// leading returns the first double of a DoubleDouble.
+func (x Float) leading() Float { return Float{lo: x.lo, format: Double} }
 
 // trailing returns the second double of a DoubleDouble.
 func (x Float) trailing() Float { return Float{lo: x.hi, format: Double} }

@@ -18,7 +18,8 @@ func (a Int) viaUnsigned(op func(z, x, y *big.Int) *big.Int, b Int) Int {
 // Add returns a + b.
 func (a Int) Add(b Int) Int {
 	if a.width <= 64 {
-		return a.with(a.low + b.low)
+		a.low = (a.low + b.low) & (1<<a.width - 1)
+		return a
 	}
 	return a.viaSigned((*big.Int).Add, b)
 }
@@ -26,7 +27,8 @@ func (a Int) Add(b Int) Int {
 // Sub returns a - b.
 func (a Int) Sub(b Int) Int {
 	if a.width <= 64 {
-		return a.with(a.low - b.low)
+		a.low = (a.low - b.low) & (1<<a.width - 1)
+		return a
 	}
 	return a.viaSigned((*big.Int).Sub, b)
 }
@@ -34,7 +36,8 @@ func (a Int) Sub(b Int) Int {
 // Mul returns a * b.
 func (a Int) Mul(b Int) Int {
 	if a.width <= 64 {
-		return a.with(a.low * b.low)
+		a.low = (a.low * b.low) & (1<<a.width - 1)
+		return a
 	}
 	return a.viaSigned((*big.Int).Mul, b)
 }

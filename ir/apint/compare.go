@@ -52,8 +52,7 @@ func (a Int) IsSubsetOf(b Int) bool { return a.AndNot(b).IsZero() }
 
 // Eq reports whether a and b have the same width and value.
 func (a Int) Eq(b Int) bool {
-	return a.low == b.low && a.width == b.width &&
-		(a.wide == b.wide || a.wide != nil && b.wide != nil && a.wide.Cmp(b.wide) == 0)
+	return a.low == b.low && a.width == b.width && (a.wide == b.wide || a.SCmp(b) == 0)
 }
 
 // UCmp returns -1, 0 or 1 as a is below, equal to or above b, unsigned.

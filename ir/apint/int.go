@@ -30,10 +30,17 @@ func lowMask(width uint32) uint64 { return 1<<width - 1 }
 
 // New returns the unsigned number v, truncated to the width.
 func New(width int, v uint64) Int {
-	if width > 64 && int64(v) < 0 {
-		return Int{low: v, wide: new(big.Int).SetUint64(v), width: uint32(width)}
+	if width > 64 {
+		return newWide(width, v)
 	}
-	return Int{low: v & lowMask(uint32(width)), width: uint32(width)}
+	return Int{low: v & (1<<width - 1), width: uint32(width)}
+}
+
+func newWide(width int, v uint64) Int {
+	if int64(v) >= 0 {
+		return NewSigned(width, int64(v))
+	}
+	return adopt(uint32(width), new(big.Int).SetUint64(v))
 }
 
 // NewSigned returns the signed number v, truncated to the width.
