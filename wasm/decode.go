@@ -313,7 +313,7 @@ func (d *decoder) constExpr() (expr ConstExpr) {
 		case OpI32Add, OpI32Sub, OpI32Mul, OpI64Add, OpI64Sub, OpI64Mul:
 			d.check(start, proposalExtendedConst.neededBy(in.Op.String()+" in a constant"))
 		case OpV128Const:
-			expr = ConstExpr{Plain(OpV128Const), body.Vector(in)}
+			expr = VectorConst(body.Vector(in))
 		default:
 			expr = Const(in)
 			_, err := d.m.constType(expr)

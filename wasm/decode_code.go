@@ -115,7 +115,8 @@ func (r *reader) instr(body *Body) Instr {
 		copy(vector[:], r.bytes(16))
 		return body.VectorInstr(in.Op, vector)
 	case ImmValType:
-		if start, n := r.pos, r.u32(); n != 1 {
+		start := r.pos
+		if n := r.u32(); n != 1 {
 			r.failf(start, "invalid result arity: a select has %d types", n)
 		}
 		return TypeInstr(in.Op, r.valType())

@@ -106,6 +106,9 @@ type ConstExpr struct {
 // Const returns the expression that consists of one instruction, other than v128.const.
 func Const(in Instr) ConstExpr { return ConstExpr{Instr: in} }
 
+// VectorConst returns the expression that consists of a v128.const.
+func VectorConst(vector [16]byte) ConstExpr { return ConstExpr{Plain(OpV128Const), vector} }
+
 // InternType returns the ID of a type with these parameters and results, adding
 // one if there is none. It takes time in proportion to the number of types.
 func (m *Module) InternType(params, results []ValType) TypeID {

@@ -1,6 +1,7 @@
 package wasm
 
 import (
+	"bytes"
 	"cmp"
 	"math/bits"
 	"slices"
@@ -95,21 +96,24 @@ func (d *Data) end() uint64 { return d.Offset.Bits() + uint64(len(d.Bytes)) }
 
 // cutData covers the bytes that are not zero with new segments. It bridges a gap
 // that is at most slack longer than a header, unless that would lose a name.
-func (m *Module) cutData(memory MemoryID, ids []DataID, slack uint64) (pieces []Data) {
+func (m *Module) cutData(memory MemoryID, ids []DataID, slack uint64) []Data {
+	pieces := make([]Data, 0, len(ids))
 	for _, id := range ids {
 		data := m.Datas.At(id)
 		name := data.Name
-		for i, b := range data.Bytes {
-			if b == 0 {
+		for i := 0; i < len(data.Bytes); i++ {
+			if data.Bytes[i] == 0 {
 				continue
 			}
+			run, _, _ := bytes.Cut(data.Bytes[i:], []byte{0})
 			address, n := data.Offset.Bits()+uint64(i), len(pieces)
 			if n == 0 || name != "" || address-pieces[n-1].end() > uint64(headerSize(address, 0))+slack {
 				pieces = append(pieces, Data{Name: name, Memory: memory, Offset: Const(ConstBits(OpI32Const, address))})
 				name = ""
 			}
 			piece := &pieces[len(pieces)-1]
-			piece.Bytes = append(append(piece.Bytes, make([]byte, address-piece.end())...), b)
+			piece.Bytes = append(append(piece.Bytes, make([]byte, address-piece.end())...), run...)
+			i += len(run)
 		}
 	}
 	return pieces

@@ -157,8 +157,13 @@ func (m *Module) checkMemory(id MemoryID) error {
 
 func (m *Module) constType(expr ConstExpr) (ValType, error) {
 	switch expr.Op {
-	case OpI32Const, OpI64Const, OpF32Const, OpF64Const, OpV128Const:
+	case OpI32Const, OpI64Const, OpF32Const, OpF64Const:
 		return expr.Op.info().result, nil
+	case OpV128Const:
+		if expr.Instr != Plain(OpV128Const) {
+			return NoType, errors.New("a body's v128.const is no constant expression: use VectorConst")
+		}
+		return V128, nil
 	case OpRefNull:
 		return expr.ValType(), checkRefType(expr.ValType())
 	case OpRefFunc:
