@@ -19,43 +19,58 @@ import (
 
 // Update rewrites the CHECK lines in the functions of a test from the IR that
 // its RUN lines give to FileCheck, and then runs it. Nothing else in the file
-// changes. A test that checks no IR, or is expected to fail, is only run.
+// changes, and if the test fails with the new lines it keeps the old ones. A
+// test that checks no IR, or is expected to fail, is only run.
 func (r *Runner) Update(ctx context.Context, test Test) Result {
 	recorder := &recorder{path: test.Path}
 	result := r.run(ctx, test, map[string]command.Func{"FileCheck": recorder.run, "ir-filecheck": recorder.run})
-	if result.Status == Pass {
-		changed, err := rewrite(ctx, test.Path, recorder.outputs)
-		if err != nil {
-			result.Status, result.Reason = Unresolved, fmt.Sprintf("%s: not updated: %v", test.Name, err)
-			return result
-		}
-		result.Updated = changed
-	} else if result.Status == Timeout {
+	if result.Status == Timeout {
 		return result
+	} else if result.Status != Pass {
+		return r.Run(ctx, test)
 	}
-	rerun := r.Run(ctx, test)
-	rerun.Updated = result.Updated
-	return rerun
+	result, err := r.replaceChecks(ctx, test, recorder.outputs)
+	if err != nil {
+		return Result{Test: test, Status: Unresolved, Reason: fmt.Sprintf("%s: cannot update: %v", test.Name, err)}
+	}
+	return result
 }
 
-func rewrite(ctx context.Context, path string, outputs []checkgen.Output) (changed bool, err error) {
-	data, err := os.ReadFile(path)
+func (r *Runner) replaceChecks(ctx context.Context, test Test, outputs []checkgen.Output) (Result, error) {
+	old, err := os.ReadFile(test.Path)
 	if err != nil {
-		return false, err
+		return Result{}, err
 	}
+	updated, err := rewrite(old, outputs)
+	if err != nil {
+		return Result{}, err
+	}
+	if bytes.Equal(updated, old) {
+		return r.Run(ctx, test), nil
+	}
+	if err := atomicfile.WriteBytes(ctx, test.Path, updated); err != nil {
+		return Result{}, err
+	}
+	result := r.Run(ctx, test)
+	if result.Updated = result.Status == Pass; result.Updated {
+		return result, nil
+	}
+	result.Reason = "not updated, because it fails with the new CHECK lines (do checks outside its functions conflict with them?): " + result.Reason
+	return result, atomicfile.WriteBytes(context.WithoutCancel(ctx), test.Path, old)
+}
+
+// rewrite returns a test file with fresh checks, and with its byte-order mark.
+func rewrite(data []byte, outputs []checkgen.Output) ([]byte, error) {
 	text, err := textfile.Decode(data)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	mark, isUTF8 := bytes.CutSuffix(data, text)
 	if !isUTF8 {
-		return false, errors.New("the file is UTF-16; save it as UTF-8")
+		return nil, errors.New("the file is UTF-16; save it as UTF-8")
 	}
 	updated, err := checkgen.Rewrite(string(text), outputs)
-	if err != nil || updated == string(text) {
-		return false, err
-	}
-	return true, atomicfile.WriteBytes(ctx, path, append(mark, updated...))
+	return slices.Concat(mark, []byte(updated)), err
 }
 
 // A recorder stands in for FileCheck, and keeps what a test would check against itself.

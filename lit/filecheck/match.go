@@ -212,6 +212,9 @@ func (m *matcher) search(d *directive, region span) (match span, found bool, err
 	if err := m.ctx.Err(); err != nil {
 		return span{}, false, err
 	}
+	if !slices.ContainsFunc(m.pieces, func(p ere.Piece) bool { return p != ere.Piece{} }) {
+		return span{}, false, nil // only empty variables, which in LLVM match nowhere
+	}
 	text := m.text[region.from:region.to]
 	bounds, err := m.engine.Find(m.pieces, text, m.folded[region.from:region.to])
 	if bounds == nil {

@@ -30,8 +30,8 @@ var (
 )
 
 // Rewrite returns the test with fresh checks at the top of each function. It
-// drops the old ones inside a function, and those that start elsewhere with a
-// LABEL that names one. The prefixes of outputs that are not IR are left alone.
+// drops the old ones inside a function, and those that start elsewhere with its
+// LABEL or its "define". The prefixes of outputs that are not IR are left alone.
 func Rewrite(test string, outputs []Output) (string, error) {
 	w := newRewriter(outputs)
 	if len(w.prefixes) == 0 {
@@ -124,7 +124,8 @@ func (w *rewriter) isStale(line string, afterStale bool) bool {
 }
 
 func (w *rewriter) labelsFunction(line string) bool {
-	return w.isStale(line, false) && strings.Contains(line, "-LABEL") && w.defined[functionName.FindString(line)]
+	opens := strings.Contains(line, "-LABEL") || strings.Contains(line, "define")
+	return opens && w.isStale(line, false) && w.defined[functionName.FindString(line)]
 }
 
 func (w *rewriter) writeFunction(name string, head, body []string) error {
