@@ -1,0 +1,62 @@
+package ir
+
+// A GlobalUse is one place in which a global, or a constant that contains one, is used. Exactly one
+// of its fields is set.
+type GlobalUse struct {
+	// Operand is the operand of an instruction or of a constant. The uses of that constant are in
+	// the index too.
+	Operand *Use
+	// Holder is the global whose initializer, aliasee, resolver, personality, prefix or prologue it is.
+	Holder *Global
+}
+
+// A UseIndex lists the uses of a module's globals as they were when it was made. Metadata and debug
+// records are not uses, and neither is the blockaddress of a function's block.
+type UseIndex struct {
+	ofGlobal   [][]GlobalUse
+	ofConstant map[*Value][]GlobalUse
+}
+
+// IndexUses finds the uses of all globals, in module order, by one walk over the module.
+func (m *Module) IndexUses() *UseIndex {
+	x := &UseIndex{ofGlobal: make([][]GlobalUse, m.GlobalIDLimit()), ofConstant: map[*Value][]GlobalUse{}}
+	for g := range m.Globals() {
+		for c := range g.Constants() {
+			x.add(c, GlobalUse{Holder: g})
+		}
+		if g.function != nil {
+			for v := range g.function.Instrs() {
+				x.addOperands(v)
+			}
+		}
+	}
+	return x
+}
+
+func (x *UseIndex) addOperands(user *Value) {
+	operands := user.operands()
+	for i := range operands {
+		if operand := operands[i].value; operand.IsConstant() {
+			x.add(operand, GlobalUse{Operand: &operands[i]})
+		}
+	}
+}
+
+func (x *UseIndex) add(c *Value, use GlobalUse) {
+	if g, ok := c.AsGlobal(); ok {
+		x.ofGlobal[g.id] = append(x.ofGlobal[g.id], use)
+	} else if c.ContainsAddress() {
+		earlier := x.ofConstant[c]
+		if x.ofConstant[c] = append(earlier, use); earlier == nil {
+			x.addOperands(c)
+		}
+	}
+}
+
+// Of returns the direct uses of a global, a block address, or a constant that contains either.
+func (x *UseIndex) Of(c *Value) []GlobalUse {
+	if g, ok := c.AsGlobal(); ok && g.ID() < len(x.ofGlobal) {
+		return x.ofGlobal[g.id]
+	}
+	return x.ofConstant[c]
+}
