@@ -4,6 +4,7 @@
 package command
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"os"
@@ -52,6 +53,14 @@ func (c Call) ReadFile(name string) ([]byte, error) {
 	}
 	if c.Stdin == nil {
 		return nil, nil
+	}
+	// A redirected file is read into a buffer of its size, without regrowing.
+	if file, ok := c.Stdin.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+			_, err := buffer.ReadFrom(file)
+			return buffer.Bytes(), err
+		}
 	}
 	return io.ReadAll(c.Stdin)
 }

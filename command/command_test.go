@@ -23,6 +23,18 @@ func TestReadFile(t *testing.T) {
 	}
 }
 
+func TestReadRedirectedFile(t *testing.T) {
+	file, err := os.Open("command_test.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	want, _ := os.ReadFile(file.Name())
+	if got, err := (command.Call{Stdin: file}).ReadFile("-"); string(got) != string(want) || err != nil {
+		t.Errorf("read %d of %d bytes: %v", len(got), len(want), err)
+	}
+}
+
 func TestZeroCall(t *testing.T) {
 	var call command.Call
 	if got := call.Path("a.ll"); got != "a.ll" {

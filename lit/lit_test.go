@@ -81,6 +81,7 @@ func TestVerdicts(t *testing.T) {
 		says   string
 	}{
 		{"; RUN: true\n; RUN: false\n; RUN: crash", lit.Fail, "t.ll:2: RUN line exited with status 1"},
+		{"RUN: true\rRUN: false\r", lit.Fail, "t.ll:2:"},
 		{"RUN: false | true", lit.Fail, ""},
 		{"RUN: echo a \\\r\nRUN: b | check %self\r\nCHECK: a b\r\n", lit.Pass, ""},
 		{"\xff\xfeR\x00U\x00N\x00:\x00:\x00", lit.Pass, ""},

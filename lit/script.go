@@ -44,7 +44,7 @@ func parseScript(name, text string) (*script, error) {
 	s := &script{name: name}
 	var open *statement // the one that ended in a backslash
 	number := 0
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
 		number++
 		keyword, rest := cutKeyword(line)
 		if keyword == keyEnd && rest == "" {

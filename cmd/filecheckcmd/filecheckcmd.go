@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"unsafe"
 
 	"github.com/ir-opt/iropt/command"
 	"github.com/ir-opt/iropt/internal/textfile"
@@ -85,7 +86,8 @@ func readText(call command.Call, name string) (string, error) {
 	if err == nil {
 		data, err = textfile.Decode(data)
 	}
-	return string(data), err
+	// Nothing else holds the decoded bytes, and a copy is much of a large run's time.
+	return unsafe.String(unsafe.SliceData(data), len(data)), err
 }
 
 func displayName(name string) string {

@@ -2,8 +2,13 @@
 package main
 
 import (
+	"runtime/debug"
+
 	"github.com/ir-opt/iropt/cmd/filecheckcmd"
 	"github.com/ir-opt/iropt/command"
 )
 
-func main() { command.Main(filecheckcmd.Run) }
+func main() {
+	debug.SetGCPercent(400) // nearly all that is allocated lives until the exit
+	command.Main(filecheckcmd.Run)
+}

@@ -152,6 +152,7 @@ func (p *parser) parseDirectives(scanner *prefixScanner) (map[string]bool, error
 	text := p.source.text
 	used := map[string]bool{}
 	p.pending = p.implicit
+	p.steps = make([]step, 0, strings.Count(text, p.options.Prefixes[0]))
 	line, counted := 1, 0
 	for from := 0; ; {
 		prefix, at := scanner.find(from)
@@ -167,7 +168,7 @@ func (p *parser) parseDirectives(scanner *prefixScanner) (map[string]bool, error
 		}
 		if slices.Contains(p.options.CommentPrefixes, prefix) {
 			if c.eat(prefix) && c.eat(":") {
-				p.comments = append(p.comments, c.takeWhile(isInLine))
+				p.comments = append(p.comments, c.takeLine().rest)
 				from = c.at
 			}
 			continue
@@ -182,8 +183,7 @@ func (p *parser) parseDirectives(scanner *prefixScanner) (map[string]bool, error
 		if !p.exactLines() {
 			c.skipBlanks()
 		}
-		d.text = c
-		d.text.rest = c.takeWhile(isInLine)
+		d.text = c.takeLine()
 		from = c.at
 		if err := p.add(d); err != nil {
 			return nil, err
@@ -194,8 +194,6 @@ func (p *parser) parseDirectives(scanner *prefixScanner) (map[string]bool, error
 	}
 	return used, nil
 }
-
-func isInLine(c byte) bool { return c != '\n' && c != '\r' }
 
 // exactLines reports whether the blanks around a pattern are part of it.
 func (p *parser) exactLines() bool { return p.options.StrictWhitespace && p.options.MatchFullLines }

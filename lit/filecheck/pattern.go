@@ -50,6 +50,8 @@ func (p *parser) parsePattern(d *directive) error {
 		p.addLiteral(c.rest)
 	case p.options.MatchFullLines && d.kind != kindNot:
 		err = p.parseFullLine(c, d.line)
+	case !strings.Contains(c.rest, "{{") && !strings.Contains(c.rest, "[["):
+		p.addLiteral(c.rest)
 	default:
 		err = p.parsePieces(c, d.line)
 	}

@@ -31,20 +31,21 @@ func canonicalize(text string, strict bool) string {
 	if strict {
 		return text
 	}
-	out := make([]byte, len(text))
-	n, afterBlank := 0, false
-	for _, c := range []byte(text) {
-		blank := isBlank(c)
-		if blank {
-			c = ' '
-		}
-		out[n] = c
-		if !blank || !afterBlank {
-			n++
-		}
-		afterBlank = blank
+	text = strings.ReplaceAll(text, "\t", " ")
+	if !strings.Contains(text, "  ") {
+		return text
 	}
-	return string(out[:n])
+	var out strings.Builder
+	out.Grow(len(text))
+	for {
+		before, after, found := strings.Cut(text, "  ")
+		out.WriteString(before)
+		if !found {
+			return out.String()
+		}
+		out.WriteByte(' ')
+		text = strings.TrimLeft(after, " ")
+	}
 }
 
 func lineStarts(text string) []int {
@@ -111,6 +112,13 @@ func (c *cursor) takeWhile(ok func(byte) bool) string {
 	return c.take(n).rest
 }
 
+// takeLine splits off the text before the next LF or CR.
+func (c *cursor) takeLine() cursor {
+	line, _, _ := strings.Cut(c.rest, "\n")
+	line, _, _ = strings.Cut(line, "\r")
+	return c.take(len(line))
+}
+
 func (c *cursor) has(prefix string) bool { return strings.HasPrefix(c.rest, prefix) }
 
 func (c *cursor) eat(prefix string) bool {
@@ -130,6 +138,7 @@ func (c cursor) errorf(format string, args ...any) error {
 }
 
 func isBlank(c byte) bool      { return c == ' ' || c == '\t' }
+func isInLine(c byte) bool     { return c != '\n' && c != '\r' }
 func isDigit(c byte) bool      { return '0' <= c && c <= '9' }
 func isLetter(c byte) bool     { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 func isNameByte(c byte) bool   { return isLetter(c) || isDigit(c) || c == '_' }

@@ -25,7 +25,7 @@ func (p *parser) findTypos() (warnings []Diagnostic) {
 			end = len(file.rest)
 		}
 		c := file.take(end)
-		c.takeWhile(func(c byte) bool { return strings.IndexByte(" \t;#/*-!(", c) >= 0 })
+		c.take(len(c.rest) - len(strings.TrimLeft(c.rest, " \t;#/*-!(")))
 		start := c.at
 		word := c.takeWhile(isPrefixByte)
 		switch {

@@ -68,6 +68,14 @@ func (m *memory) visit(t thread, states int) bool {
 // Literals are compared with folded, which is text itself or, to ignore case,
 // [Lower] of it.
 func (m *Matcher) Find(pieces []Piece, text, folded string) (bounds []int, err error) {
+	if p := pieces[0]; len(pieces) == 1 && p.Expr == nil {
+		at := strings.Index(folded, p.Literal)
+		if at < 0 {
+			return nil, nil
+		}
+		m.best = append(m.best[:0], at, at+len(p.Literal))
+		return m.best, nil
+	}
 	m.prepare(pieces, text, folded)
 	needle := m.neededOnLine()
 	lead := pieces[0].Literal
