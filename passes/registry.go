@@ -1,0 +1,12 @@
+// Package passes lists the passes and pipelines that come with iropt.
+package passes
+
+import (
+	"github.com/ir-opt/iropt/pipeline"
+)
+
+// All returns every pass and named pipeline. The slice is the caller's, to add passes to.
+func All() []pipeline.Pass {
+	// One line each, in the order of the alphabet.
+	return []pipeline.Pass{}
+}
