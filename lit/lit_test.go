@@ -82,6 +82,8 @@ func TestVerdicts(t *testing.T) {
 	}{
 		{"; RUN: true\n; RUN: false\n; RUN: crash", lit.Fail, "t.ll:2: RUN line exited with status 1"},
 		{"RUN: true\rRUN: false\r", lit.Fail, "t.ll:2:"},
+		{"RUN: true | false | true", lit.Fail, ""},
+		{"RUN: ! true | false", lit.Pass, ""},
 		{"RUN: false | true", lit.Fail, ""},
 		{"RUN: echo a \\\r\nRUN: b | check %self\r\nCHECK: a b\r\n", lit.Pass, ""},
 		{"\xff\xfeR\x00U\x00N\x00:\x00:\x00", lit.Pass, ""},
@@ -131,6 +133,8 @@ func TestPrograms(t *testing.T) {
 	testtool.Program(t, "sh")
 	for text, want := range map[string]lit.Status{
 		`RUN: A=1 sh -c 'echo $A' | FileCheck %s` + "\nCHECK: 1": lit.Pass,
+		`RUN: sh -c 'printf %%0999999d 0' | true`:                lit.Pass,
+		`RUN: sh -c 'printf %%0999999d 0' | false`:               lit.Fail,
 		`RUN: not sh -c 'exit 200'`:                              lit.Pass,
 		`RUN: not sh -c 'kill $$'`:                               lit.Fail,
 		`RUN: not --crash sh -c 'kill $$'`:                       lit.Pass,

@@ -80,6 +80,8 @@ func (s *Shell) dispatch(ctx context.Context, in invocation) exit {
 		return in.call(ctx, count)
 	case "split-file":
 		return in.call(ctx, splitFile)
+	case drainName:
+		return in.drain(ctx)
 	}
 	if interp.IsBuiltin(name) { // reached through not or env
 		if in.Builtin(ctx, in.args) != nil {

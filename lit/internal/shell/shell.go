@@ -42,9 +42,12 @@ func Parse(text string) (Code, error) {
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
 	if failure, ok := errors.AsType[syntax.ParseError](err); ok {
-		err = fmt.Errorf("%s, in: %s", failure.Text, text)
+		return Code{}, fmt.Errorf("%s, in: %s", failure.Text, text)
+	} else if err != nil {
+		return Code{}, err
 	}
-	return Code{text, file}, err
+	addDrains(file)
+	return Code{text, file}, nil
 }
 
 // A Shell runs the lines of one test. Variables and the directory carry over
