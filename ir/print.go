@@ -1,0 +1,199 @@
+package ir
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"strconv"
+)
+
+// Slots are the numbers by which the text of a whole module refers to what has no name. Package text computes them.
+type Slots struct {
+	Types   TypeNumbers
+	Globals map[*Global]int
+	Groups  map[*AttrSet]int  // the attributes of functions, calls and variables
+	Nodes   []int32           // one more than each node's number, by the node's ID
+	Labels  map[*Block]string // the operand form of each block whose address is taken
+}
+
+// A Printer appends IR as text, spelt exactly as LLVM does. It serves one goroutine, and assumes that nothing it has
+// printed changes until [Printer.Reset].
+//
+// The zero Printer looks at nothing but what it is given, so a function pass may use it. It writes attributes in
+// place of their group's number, and numbers nodes as it meets them.
+type Printer struct {
+	buf    []byte
+	slots  Slots
+	whole  bool // whether slots are those of the module
+	locals LocalNames
+	met    map[*Metadata]int
+}
+
+// NewPrinter returns a printer for the parts of the module that slots describes.
+func NewPrinter(slots Slots) *Printer { return &Printer{slots: slots, whole: true} }
+
+// Reset makes p forget what it has printed.
+func (p *Printer) Reset() { p.locals.fn, p.met = nil, nil }
+
+// take ends an append, which began by putting its destination in p.buf.
+func (p *Printer) take() []byte {
+	dst := p.buf
+	p.buf = nil
+	return dst
+}
+
+// AppendOperand appends v as an operand without its type, such as %x, @f or 42.
+func (p *Printer) AppendOperand(dst []byte, v *Value) []byte {
+	p.buf = dst
+	p.operand(v)
+	return p.take()
+}
+
+// AppendValue appends an instruction without indentation or line end, and any other value as an operand with its type.
+func (p *Printer) AppendValue(dst []byte, v *Value) []byte {
+	if p.buf = dst; v != nil && v.IsInstruction() {
+		p.instruction(v)
+	} else {
+		p.typed(v)
+	}
+	return p.take()
+}
+
+// AppendRecord appends a debug record without indentation or line end.
+func (p *Printer) AppendRecord(dst []byte, r *Record) []byte {
+	p.buf = dst
+	p.record(r)
+	return p.take()
+}
+
+// AppendBlock appends the lines of b.
+func (p *Printer) AppendBlock(dst []byte, b *Block) []byte {
+	p.buf = dst
+	p.block(b)
+	return p.take()
+}
+
+// AppendGlobal appends the lines that declare or define g, with the body of a function.
+func (p *Printer) AppendGlobal(dst []byte, g *Global) []byte {
+	switch p.buf = dst; g.value.op {
+	case OpFunction:
+		p.function(g.function)
+	case OpVariable:
+		p.variable(g)
+	default:
+		p.indirectSymbol(g)
+	}
+	return p.take()
+}
+
+// AppendMetadata appends n as it is written after "!0 = ".
+func (p *Printer) AppendMetadata(dst []byte, n *Metadata) []byte {
+	if p.buf = dst; n.IsNode() {
+		p.node(n)
+	} else {
+		p.metadata(n)
+	}
+	return p.take()
+}
+
+// AppendNamedMetadata appends the line that defines list.
+func (p *Printer) AppendNamedMetadata(dst []byte, list *NamedMetadata) []byte {
+	p.buf = dst
+	p.metadataName(list.Name)
+	p.text(" = !{")
+	p.metadataList(list.Nodes)
+	p.text("}\n")
+	return p.take()
+}
+
+// String returns the text of an instruction, and any other value as an operand with its type. For a local value it
+// takes time in proportion to the function; a [Printer] pays that once.
+func (v *Value) String() string { return string(new(Printer).AppendValue(nil, v)) }
+
+// OperandString returns v as an operand without its type, at the cost of [Value.String].
+func (v *Value) OperandString() string { return string(new(Printer).AppendOperand(nil, v)) }
+
+// String returns the lines of b.
+func (b *Block) String() string { return string(new(Printer).AppendBlock(nil, b)) }
+
+// String returns the lines that declare or define g, with the body of a function.
+func (g *Global) String() string { return string(new(Printer).AppendGlobal(nil, g)) }
+
+// String returns the text of r.
+func (r *Record) String() string { return string(new(Printer).AppendRecord(nil, r)) }
+
+// String returns the text of n, in which the nodes that it refers to are numbered from 0.
+func (n *Metadata) String() string { return string(new(Printer).AppendMetadata(nil, n)) }
+
+func (p *Printer) text(s string)   { p.buf = append(p.buf, s...) }
+func (p *Printer) char(c byte)     { p.buf = append(p.buf, c) }
+func (p *Printer) quoted(s string) { p.buf = AppendQuoted(p.buf, s) }
+func (p *Printer) typ(t *Type)     { p.buf = t.Append(p.buf, p.slots.Types) }
+
+// textIf writes s if the condition holds.
+func (p *Printer) textIf(condition bool, s string) {
+	if condition {
+		p.text(s)
+	}
+}
+
+// comma writes what comes before element i of a list.
+func (p *Printer) comma(i int) { p.textIf(i > 0, ", ") }
+
+// keyword writes a word and a space, unless the word is empty.
+func (p *Printer) keyword(word string) {
+	if word != "" {
+		p.text(word)
+		p.char(' ')
+	}
+}
+
+// property writes a label and a quoted text, unless the text is empty.
+func (p *Printer) property(label, text string) {
+	if text != "" {
+		p.text(label)
+		p.quoted(text)
+	}
+}
+
+func (p *Printer) addrSpace(before string, space uint32) {
+	p.text(before)
+	p.text("addrspace(")
+	p.uint(uint64(space))
+	p.char(')')
+}
+
+func (p *Printer) align(label string, align Align) {
+	if align != 0 {
+		p.text(label)
+		p.uint(uint64(align))
+	}
+}
+
+func (p *Printer) int(x int64) {
+	if x < 0 {
+		p.char('-')
+		x = -x
+	}
+	p.uint(uint64(x))
+}
+
+// uint writes x. Numbers are most of what is printed, so those of up to eight digits are converted in one register:
+// each step splits every group of digits in two, by a multiplication that stands for a division.
+func (p *Printer) uint(x uint64) {
+	if x < 10 {
+		p.char('0' + byte(x))
+		return
+	}
+	if x >= 1e8 {
+		p.buf = strconv.AppendUint(p.buf, x, 10)
+		return
+	}
+	fours := x/1e4 | x%1e4<<32
+	hundreds := fours * 10486 >> 20 & 0x7f_0000007f
+	twos := (fours-100*hundreds)<<16 | hundreds
+	tens := twos * 103 >> 10 & 0x000f_000f_000f_000f
+	digits := (twos-10*tens)<<8 | tens
+	zeros := bits.TrailingZeros64(digits) / 8
+	end := len(p.buf) + 8 - zeros
+	p.buf = binary.LittleEndian.AppendUint64(p.buf, (digits|0x3030_3030_3030_3030)>>(8*zeros))[:end]
+}
