@@ -47,6 +47,8 @@ func (s *Slab[T]) refill(atLeast int) {
 	size := sizeOf[T]()
 	bytes := min(max(2*len(s.chunk)*size, firstChunkBytes), maxChunkBytes)
 	s.chunk, s.used = make([]T, max(bytes/size, atLeast)), 0
+	// A fresh page that is read before it is written, as by Go's nil checks, faults twice.
+	clear(s.chunk)
 }
 
 func sizeOf[T any]() int {

@@ -123,10 +123,8 @@ func (s *cursor) outlineToken() entityKind {
 			return attrGroupEntity
 		case "uselistorder", "uselistorder_bb":
 			return useListEntity
-		case "source_filename", "module":
-			return propertyEntity
-		case "target":
-			if s.peek() != '(' {
+		case "source_filename", "module", "target":
+			if c := s.peek(); c != '(' && c != ':' { // not a type, nor a label in a summary
 				return propertyEntity
 			}
 		}
