@@ -113,8 +113,7 @@ func (m *Module) settle(n *Metadata) (provisional bool) {
 	}
 	same := func(other *Metadata) bool { return other.holds(n.kind, operands, n.Ints()) }
 	if original := m.mdNodes.Add(hashNode(n.kind, operands, n.Ints()), same, n); original != n {
-		n.state = nodeDuplicate
-		setMetadataPayload(n, original)
+		n.becomeDuplicateOf(original)
 	}
 	return provisional
 }

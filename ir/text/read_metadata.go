@@ -51,6 +51,7 @@ func (r *reader) readNumberedMetadata() {
 		p.drafting = false
 	})
 	if r.err == nil {
+		ir.MergeIdentifiedTypes(r.nodes.nodes)
 		r.module.SettleDrafts(r.nodes.nodes)
 	}
 }
