@@ -1,15 +1,18 @@
 package ir
 
-import "github.com/ir-opt/iropt/ir/intrinsic"
+import (
+	"strings"
+
+	"github.com/ir-opt/iropt/ir/intrinsic"
+)
 
 func (p *Printer) call(c Call) {
 	site, callee := c.site(), c.Callee()
 	p.keyword(c.Tail().String())
 	p.text(c.op.String())
 	p.buf = c.flags.Append(p.buf)
-	if p.char(' '); c.Conv() != ConvC {
-		p.keyword(c.Conv().String())
-	}
+	p.char(' ')
+	p.convention(c.Conv())
 	p.resultAttrs(site.attrs)
 	if callee != nil && callee.typ.IsPointer() && c.op != OpCallBr && showsProgramSpace(callee) {
 		p.addrSpace("", callee.typ.AddrSpace())
@@ -29,6 +32,14 @@ func (p *Printer) call(c Call) {
 	}
 	if c.op != OpCall {
 		p.callTargets(c)
+	}
+}
+
+func (p *Printer) convention(cc CallConv) {
+	if cc != ConvC {
+		name := cc.String()
+		p.keyword(name)
+		p.textIf(strings.HasPrefix(name, "avr_"), " ") // LLVM's spelling of these two ends in a space
 	}
 }
 
@@ -118,10 +129,14 @@ func (p *Printer) relocationComment(c Call) {
 			return
 		}
 		index, ok := c.Operand(1 + i).Uint64()
-		if !ok || index >= uint64(len(live)) {
+		switch token := c.Operand(0); {
+		case ok && index < uint64(len(live)):
+			pointers[i] = live[index].value
+		case token != nil && token.IsConstant():
+			pointers[i] = token.typ.undef
+		default:
 			return
 		}
-		pointers[i] = live[index].value
 	}
 	p.text(" ; (")
 	p.operand(pointers[0])

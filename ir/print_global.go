@@ -123,9 +123,8 @@ func (p *Printer) functionComments(f *Function) {
 }
 
 func (p *Printer) signature(f *Function) {
-	if p.linkage(&f.Global); f.Conv != ConvC {
-		p.keyword(f.Conv.String())
-	}
+	p.linkage(&f.Global)
+	p.convention(f.Conv)
 	p.resultAttrs(f.attrs)
 	p.typ(f.valueType.elem)
 	p.char(' ')
