@@ -8,6 +8,7 @@ import (
 
 	"github.com/ir-opt/iropt/internal/parallel"
 	"github.com/ir-opt/iropt/internal/textfile"
+	"github.com/ir-opt/iropt/internal/upgrade"
 	"github.com/ir-opt/iropt/ir"
 )
 
@@ -49,6 +50,9 @@ func ReadString(name, text string, opts ReadOptions) (*ir.Module, error) {
 		if step(); r.err != nil {
 			return nil, r.err
 		}
+	}
+	if err := upgrade.DebugInfo(r.module, opts.Warn); err != nil {
+		return nil, err
 	}
 	return r.module, nil
 }
