@@ -1,5 +1,11 @@
 package ir
 
+import (
+	"strings"
+
+	"github.com/ir-opt/iropt/ir/intrinsic"
+)
+
 // predsColumn is where the comment that lists a block's predecessors starts.
 const predsColumn = 50
 
@@ -120,6 +126,13 @@ func (p *Printer) functionComments(f *Function) {
 		}
 		p.char('\n')
 	}
+	p.textIf(f.intrinsic == intrinsic.None && f.IsIntrinsic() && !isOfUnlistedTarget(f.Name()), "; Unknown intrinsic\n")
+}
+
+// isOfUnlistedTarget reports whether an intrinsic belongs to a target of LLVM's that our table leaves out.
+func isOfUnlistedTarget(name string) bool {
+	target, _, _ := strings.Cut(strings.TrimPrefix(name, intrinsic.Prefix), ".")
+	return target == "hexagon" || target == "ve" || target == "xcore" || target == "dx"
 }
 
 func (p *Printer) signature(f *Function) {

@@ -52,13 +52,12 @@ func (p *Printer) metadataList(list []*Metadata) {
 
 // metadataName writes the name of a list or of a kind of attachment, which escapes odd bytes and has no quotes.
 func (p *Printer) metadataName(name string) {
-	const hex = "0123456789ABCDEF"
 	p.char('!')
 	for i := range len(name) {
-		if c := name[i]; (bareInName[c] || c == '$') && (i > 0 || c < '0' || c > '9') {
+		if c := name[i]; (byteClasses[c]&bareInName != 0 || c == '$') && (i > 0 || c < '0' || c > '9') {
 			p.char(c)
 		} else {
-			p.buf = append(p.buf, '\\', hex[c>>4], hex[c&15])
+			p.buf = appendEscaped(p.buf, c)
 		}
 	}
 }

@@ -17,9 +17,9 @@ type WriteOptions struct {
 
 // The sizes of the pieces that workers take. Each comes to some 100 KB of text, which stays in cache until it is written.
 const (
-	instrsPerPiece    = 2048
-	variablesPerPiece = 512
-	nodesPerPiece     = 1024
+	instrsPerPiece = 2048
+	linesPerPiece  = 512
+	nodesPerPiece  = 1024
 )
 
 // A piece appends a run of lines.
@@ -72,10 +72,10 @@ func splitFunctions(functions []*ir.Function) [][]*ir.Function {
 func (n *numbering) pieces(runs [][]*ir.Function) []piece {
 	m := n.module
 	pieces := []piece{n.appendHeader}
-	pieces = appendSection(pieces, n.types.definitions(), variablesPerPiece, n.appendStruct)
-	pieces = append(pieces, n.appendComdats)
+	pieces = appendSection(pieces, n.types.definitions(), linesPerPiece, n.appendStruct)
+	pieces = appendSection(pieces, n.comdats, linesPerPiece, n.appendComdat)
 	for _, globals := range [][]*ir.Global{m.Variables(), m.Aliases(), m.IFuncs()} {
-		pieces = appendSection(pieces, globals, variablesPerPiece, (*ir.Printer).AppendGlobal)
+		pieces = appendSection(pieces, globals, linesPerPiece, (*ir.Printer).AppendGlobal)
 	}
 	for _, run := range runs {
 		pieces = append(pieces, func(p *ir.Printer, dst []byte) []byte {
@@ -85,8 +85,8 @@ func (n *numbering) pieces(runs [][]*ir.Function) []piece {
 			return dst
 		})
 	}
-	pieces = appendSection(pieces, n.groups, variablesPerPiece, n.appendGroup)
-	pieces = appendSection(pieces, m.NamedMetadata(), variablesPerPiece, (*ir.Printer).AppendNamedMetadata)
+	pieces = appendSection(pieces, n.groups, linesPerPiece, n.appendGroup)
+	pieces = appendSection(pieces, m.NamedMetadata(), linesPerPiece, (*ir.Printer).AppendNamedMetadata)
 	return appendSection(pieces, n.nodes, nodesPerPiece, n.appendNode)
 }
 
@@ -134,23 +134,12 @@ func (n *numbering) appendStruct(_ *ir.Printer, dst []byte, t *ir.Type) []byte {
 	return append(t.AppendBody(dst, n.slots.Types), '\n')
 }
 
-// appendComdats appends the groups that have members: first those of functions, then those of variables.
-func (n *numbering) appendComdats(_ *ir.Printer, dst []byte) []byte {
-	written := map[*ir.Comdat]bool{}
-	write := func(c *ir.Comdat) {
-		if c != nil && !written[c] {
-			written[c] = true
-			dst = append(ir.AppendName(append(dst, "\n$"...), c.Name()), " = comdat "...)
-			dst = append(append(dst, c.Selection.String()...), '\n')
-		}
+func (n *numbering) appendComdat(_ *ir.Printer, dst []byte, c *ir.Comdat) []byte {
+	if c != n.comdats[0] {
+		dst = append(dst, '\n')
 	}
-	for _, f := range n.module.Functions() {
-		write(f.Comdat)
-	}
-	for _, g := range n.module.Variables() {
-		write(g.Comdat)
-	}
-	return dst
+	dst = append(ir.AppendName(append(dst, '$'), c.Name()), " = comdat "...)
+	return append(append(dst, c.Selection.String()...), '\n')
 }
 
 func (n *numbering) appendGroup(_ *ir.Printer, dst []byte, set *ir.AttrSet) []byte {

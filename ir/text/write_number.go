@@ -12,12 +12,13 @@ import (
 // LLVM's printer meets them. Workers first reduce each run of functions to what it mentions, so the part that has to be
 // serial never looks at an instruction.
 type numbering struct {
-	module *ir.Module
-	slots  ir.Slots
-	groups []*ir.AttrSet
-	nodes  []*ir.Metadata
-	types  typeFinder
-	stack  []*ir.Metadata
+	module  *ir.Module
+	slots   ir.Slots
+	groups  []*ir.AttrSet
+	nodes   []*ir.Metadata
+	comdats []*ir.Comdat
+	types   typeFinder
+	stack   []*ir.Metadata
 }
 
 func number(m *ir.Module, runs [][]*ir.Function, workers int) *numbering {
@@ -29,7 +30,7 @@ func number(m *ir.Module, runs [][]*ir.Function, workers int) *numbering {
 		}
 		found[i] = scanners[worker].scan(runs[i])
 	})
-	n := &numbering{module: m, slots: ir.Slots{
+	n := &numbering{module: m, comdats: usedComdats(m), nodes: make([]*ir.Metadata, 0, m.MetadataIDLimit()), slots: ir.Slots{
 		Globals: map[*ir.Global]int{},
 		Groups:  map[*ir.AttrSet]int{},
 		Labels:  map[*ir.Block]string{},
@@ -48,6 +49,23 @@ func number(m *ir.Module, runs [][]*ir.Function, workers int) *numbering {
 	n.types.find(m, found, n.nodes)
 	n.slots.Types = n.types.numbers()
 	return n
+}
+
+// usedComdats returns the groups that have members: first those of functions, then those of variables.
+func usedComdats(m *ir.Module) (comdats []*ir.Comdat) {
+	seen := map[*ir.Comdat]bool{}
+	add := func(c *ir.Comdat) {
+		if c != nil && !seen[c] {
+			seen[c], comdats = true, append(comdats, c)
+		}
+	}
+	for _, f := range m.Functions() {
+		add(f.Comdat)
+	}
+	for _, g := range m.Variables() {
+		add(g.Comdat)
+	}
+	return comdats
 }
 
 // numberGlobals numbers all that comes before the contents of functions.
