@@ -143,7 +143,7 @@ func activeLanes(t *ir.Type, base, limit *ir.Value) *ir.Value {
 func mathCall(call ir.Call, args []*ir.Value) *ir.Value {
 	callee := call.Target()
 	id, ok := eval.MathFunction(callee.Name(), callee.Signature())
-	if !ok || !isLibraryCall(call) || slices.ContainsFunc(args, (*ir.Value).IsUndefOrPoison) {
+	if !ok || target.LibraryOf(call.Module()).Called(call.Value) == nil || slices.ContainsFunc(args, (*ir.Value).IsUndefOrPoison) {
 		return nil
 	}
 	r := lanewise(id, call.Flags(), call.Type(), args)
@@ -172,17 +172,4 @@ func maySetErrno(id intrinsic.ID, args []*ir.Value, r *ir.Value) bool {
 		return in&apfloat.AnyInf == 0
 	}
 	return (id == intrinsic.Ldexp || id == intrinsic.FMA) && !out.IsNormal()
-}
-
-func isLibraryCall(call ir.Call) bool {
-	callee := call.Target()
-	if call.IsNoBuiltin() || callee.Linkage.IsLocal() || target.Parse(call.Module().Triple).IsGPU() {
-		return false
-	}
-	if caller := call.Function(); caller != nil {
-		_, noneIs := caller.Attrs().Func().Text("no-builtins")
-		_, thisIsNot := caller.Attrs().Func().Text("no-builtin-" + callee.Name())
-		return !noneIs && !thisIsNot
-	}
-	return true
 }

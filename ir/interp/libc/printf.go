@@ -127,6 +127,18 @@ func (f *formatter) intType(length string) *ir.Type {
 	return f.module.Int(machine.IntBits)
 }
 
+func (f *formatter) floatType(length string) *ir.Type {
+	format := apfloat.Double
+	switch triple := target.Parse(f.module.Triple); {
+	case length != "L" || triple.IsMSVC():
+	case triple.IsX86():
+		format = apfloat.X87
+	case triple.IsAArch64() && !triple.IsApple(), triple.IsRISCV(), triple.IsWasm():
+		format = apfloat.Quad
+	}
+	return f.module.Float(format)
+}
+
 func (f *formatter) convert(d directive) string {
 	switch d.verb {
 	case '%':
@@ -150,7 +162,7 @@ func (f *formatter) convert(d directive) string {
 		}
 		return d.pad("", "(nil)", false)
 	case 'f', 'F', 'e', 'E', 'g', 'G', 'a', 'A':
-		return d.float(f.next(f.module.Float(apfloat.Double)).Float())
+		return d.float(f.next(f.floatType(d.length)).Float())
 	}
 	f.Stop(interp.Unsupported, "the conversion %q", "%"+d.length+string([]byte{d.verb}))
 	return ""
