@@ -213,6 +213,18 @@ func (c Call) Bundle(tag string) (Bundle, bool) {
 	return Bundle{}, false
 }
 
+// BundleOperands returns which operands the first bundle with that tag holds, without copying them.
+func (c Call) BundleOperands(tag string) (first, count int, ok bool) {
+	first = c.NumArgs()
+	for _, span := range c.bundleSpans() {
+		if span.tag == tag {
+			return first, span.count, true
+		}
+		first += span.count
+	}
+	return 0, 0, false
+}
+
 // IsBundleOperand reports whether operand i is an input of a bundle.
 func (c Call) IsBundleOperand(i int) bool {
 	return i >= c.NumArgs() && i < c.NumOperands()-1-int(c.site().numLabels)

@@ -1,0 +1,266 @@
+package verify
+
+import (
+	"slices"
+
+	"github.com/ir-opt/iropt/ir"
+	"github.com/ir-opt/iropt/ir/target"
+)
+
+// bodyState is the scratch memory for one function's body.
+type bodyState struct {
+	dominance
+	edges      ir.BlockMap[edgesFrom]
+	caseValues []uint64
+	// related holds the instructions whose rules involve others. They are checked last, when every
+	// instruction is known to be sound in itself.
+	related []*ir.Value
+	pads    padState
+	escapes bool // llvm.localescape has been seen
+}
+
+func (c *Checker) checkBody(f *ir.Function) {
+	c.body.related, c.body.escapes = c.body.related[:0], false
+	c.body.dominance.reset()
+	c.body.pads.reset()
+	c.checkBlockList(f)
+	for _, arg := range f.Args() {
+		c.checkUses(arg)
+	}
+	count := 0
+	for b := f.Entry(); b != nil; b = b.Next() {
+		c.checkBlock(b)
+		count += b.Len()
+	}
+	c.at = f.Value()
+	c.require(count == f.NumInstrs(), "the function's count of its instructions is wrong")
+	for _, v := range c.body.related {
+		c.at = v
+		c.checkRelations(v)
+	}
+	c.checkSiblingUnwinds()
+	c.checkConvergence()
+	for i, arg := range f.Args() {
+		if f.Attrs().Param(i).Has(ir.AttrSwiftError) {
+			c.checkSwiftErrorUses(arg)
+		}
+	}
+}
+
+// checkBlockList makes sure of the control-flow graph, which the other rules walk.
+func (c *Checker) checkBlockList(f *ir.Function) {
+	var prev *ir.Block
+	count := 0
+	for b := f.Entry(); b != nil; prev, b = b, b.Next() {
+		c.at = f.Value()
+		count++
+		c.require(b.Function() == f && b.Prev() == prev && b.ID() < f.BlockIDLimit() && count <= f.NumBlocks(),
+			"the list of blocks is corrupt")
+		if b.Terminator() == nil {
+			if b.Last() != nil {
+				c.at = b.Last()
+			}
+			c.failf("the block %q does not end in a terminator", b.Name())
+		}
+		c.checkAlone(b.Last())
+		for succ := range b.Succs() {
+			c.require(succ.Function() == f && succ.IsPlaced(), "a target is not a block of this function")
+			c.require(succ != f.Entry(), "the entry block cannot be branched to")
+		}
+	}
+	c.at = f.Value()
+	c.require(count > 0, "a definition must have a block")
+	c.require(count == f.NumBlocks() && prev == f.LastBlock(), "the list of blocks is corrupt")
+}
+
+func (c *Checker) checkAlone(v *ir.Value) {
+	c.at = v
+	if err := v.Check(); err != nil {
+		c.failf("%s: %v", v.Op(), err)
+	}
+}
+
+func (c *Checker) checkBlock(b *ir.Block) {
+	var prev *ir.Value
+	count, idLimit := 0, c.fn.ValueIDLimit()
+	for v := b.First(); v != nil; prev, v = v, v.Next() {
+		c.at = v
+		count++
+		c.require(v.IsInstruction() && v.Block() == b && v.Prev() == prev && (prev == nil || prev.ComesBefore(v)) &&
+			v.ID() > 0 && v.ID() < idLimit, "the block's list of instructions is corrupt")
+		if v != b.Last() {
+			c.require(!v.IsTerminator(), "a terminator must be the last instruction of its block")
+			c.checkAlone(v)
+		}
+		if v.Op() == ir.OpPhi {
+			c.require(prev == nil || prev.Op() == ir.OpPhi, "phis must come first in their block")
+			c.checkPhi(ir.Phi{Value: v})
+		}
+		c.checkInstr(v)
+	}
+	c.require(count == b.Len() && prev == b.Last(), "the block's list of instructions is corrupt")
+	c.checkUses(b.Label())
+}
+
+func (c *Checker) checkInstr(v *ir.Value) {
+	c.checkOperands(v)
+	c.checkUses(v)
+	switch v.Op() {
+	case ir.OpCall, ir.OpInvoke, ir.OpCallBr:
+		c.checkCall(ir.Call{Value: v})
+	case ir.OpAlloca:
+		c.checkAlloca(ir.Alloca{Value: v})
+	case ir.OpSwitch:
+		c.checkCases(ir.Switch{Value: v})
+	case ir.OpLandingPad, ir.OpResume, ir.OpCatchSwitch, ir.OpCatchPad, ir.OpCleanupPad, ir.OpCleanupRet:
+		c.relate(v)
+	}
+	if v.HasAttachments() {
+		c.checkAttachments(v)
+	}
+	c.checkDebugInstr(v)
+}
+
+// relate asks for checkRelations to be called with v.
+func (c *Checker) relate(v *ir.Value) { c.body.related = append(c.body.related, v) }
+
+func (c *Checker) checkRelations(v *ir.Value) {
+	switch call, isCall := v.AsCall(); {
+	case isCall:
+		c.checkCallRelations(call)
+	case v.Op() == ir.OpAlloca:
+		c.checkSwiftErrorUses(v)
+	default:
+		c.checkExceptionInstr(v)
+	}
+}
+
+func (c *Checker) checkUses(v *ir.Value) {
+	for u := v.FirstUse(); u != nil; u = u.Next() {
+		c.require(u.Value() == v, "a use list holds a use of another value")
+		c.require(u.User().Block() != nil, "a value is used by an instruction that is in no block")
+	}
+}
+
+func (c *Checker) checkOperands(v *ir.Value) {
+	for i := range v.NumOperands() {
+		u := v.OperandUse(i)
+		c.require(u.IsLinked() && u.User() == v, "an operand is missing from its value's use list")
+		switch operand := u.Value(); {
+		case operand.IsInstruction():
+			if operand.Block() != v.Block() || !operand.ComesBefore(v) || v.Op() == ir.OpPhi {
+				c.checkDominance(u)
+			}
+			c.require(operand.HasResult(), "an operand has no result")
+		case operand.Op() == ir.OpConstInt:
+			c.require(operand.Module() == c.module, "an operand belongs to another module")
+		default:
+			c.checkOtherOperand(u)
+		}
+	}
+}
+
+func (c *Checker) checkOtherOperand(u *ir.Use) {
+	switch operand := u.Value(); operand.Op() {
+	case ir.OpArgument, ir.OpBlock:
+		c.require(operand.Function() == c.fn, "an operand belongs to another function")
+	case ir.OpPlaceholder:
+		c.fail("an operand is a placeholder that was never replaced")
+	case ir.OpInlineAsm:
+		c.require(u.IsCallee(), "inline assembly can only be called")
+	case ir.OpMetadata:
+		n, _ := operand.AsMetadata()
+		c.followMetadata(n, u.User().Intrinsic().IsDebug())
+	case ir.OpLocalMetadata:
+		holder, _ := operand.AsLocalMetadata()
+		for i := range holder.NumValues() {
+			value := holder.Value(i)
+			c.require(!value.IsLocal() || value.Function() == c.fn, "metadata names a value that is not in this function")
+		}
+	case ir.OpFunction:
+		f, _ := operand.AsFunction()
+		c.checkPresent(&f.Global)
+		c.require(u.IsCallee() || !f.IsIntrinsic() || isAttachedCall(u), "the address of an intrinsic cannot be taken")
+	default:
+		c.checkConstant(operand)
+	}
+}
+
+// edgesFrom counts the edges from one predecessor, and how many entries the current phi has for it.
+type edgesFrom struct {
+	edges, entries int32
+	phi, value     *ir.Value
+}
+
+func (c *Checker) checkPhi(phi ir.Phi) {
+	table := &c.body.edges
+	if first, ok := phi.Block().First().AsPhi(); ok && first != phi {
+		c.require(phi.NumIncoming() == first.NumIncoming(), "a phi must have one entry for each edge into its block")
+	} else {
+		table.Reset()
+		edges := 0
+		for pred := range phi.Block().Preds() {
+			table.At(pred).edges++
+			edges++
+		}
+		c.require(phi.NumIncoming() == edges, "a phi must have one entry for each edge into its block")
+	}
+	// As many entries as edges, and no more for any block than it has edges, is one for each.
+	for i, pred := range phi.IncomingBlocks() {
+		c.require(pred != nil && pred.Function() == c.fn, "a phi names a block that is not in this function")
+		from := table.At(pred)
+		if from.phi != phi.Value {
+			from.phi, from.value, from.entries = phi.Value, phi.Operand(i), 0
+		}
+		if from.entries++; from.entries > from.edges {
+			c.failf("a phi has more entries for the block %q than there are edges from it", pred.Name())
+		}
+		c.require(from.value == phi.Operand(i), "a phi has different values for the same block")
+	}
+}
+
+func (c *Checker) checkCases(s ir.Switch) {
+	const message = "a switch has two cases for the same value"
+	if s.Condition().Type().Width() > 64 {
+		seen := map[*ir.Value]bool{}
+		for value := range s.Cases() {
+			c.require(!seen[value], message)
+			seen[value] = true
+		}
+		return
+	}
+	values := c.body.caseValues[:0]
+	for value := range s.Cases() {
+		x, _ := value.Uint64()
+		values = append(values, x)
+	}
+	c.body.caseValues = values
+	slices.Sort(values)
+	c.require(len(slices.Compact(values)) == s.NumCases(), message)
+}
+
+func (c *Checker) checkAlloca(a ir.Alloca) {
+	c.require(c.usesOf(a.AllocatedType())&onStack != 0, "this target type cannot be on the stack")
+	c.require(c.triple.Arch != target.AMDGCN && c.triple.Arch != target.R600 || a.Type().AddrSpace() == 5,
+		"an alloca for AMDGPU must be in address space 5")
+	if a.HasMark(ir.MarkSwiftError) {
+		c.relate(a.Value)
+	}
+}
+
+func (c *Checker) checkSwiftErrorUses(slot *ir.Value) {
+	for u := range slot.Uses() {
+		c.at = u.User()
+		switch c.at.Op() {
+		case ir.OpLoad:
+		case ir.OpStore:
+			c.require(u.Index() == 1, "a swifterror value cannot itself be stored")
+		case ir.OpCall, ir.OpInvoke:
+			call := ir.Call{Value: c.at}
+			c.require(u.Index() >= call.NumArgs() || call.HasAt(ir.OnParam(u.Index()), ir.AttrSwiftError),
+				"a swifterror value must be passed as a swifterror argument")
+		default:
+			c.fail("a swifterror value can only be loaded from, stored to or passed")
+		}
+	}
+}
