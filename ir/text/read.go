@@ -51,6 +51,7 @@ func ReadString(name, text string, opts ReadOptions) (*ir.Module, error) {
 			return nil, r.err
 		}
 	}
+	upgrade.Module(r.module)
 	if err := upgrade.DebugInfo(r.module, opts.Warn); err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ir-opt/iropt/internal/upgrade"
 	"github.com/ir-opt/iropt/ir"
 )
 
@@ -229,6 +230,10 @@ func (p *parser) basicBlock() {
 
 func (p *parser) instructionAttachments(v *ir.Value) {
 	for p.accept(',') {
-		v.SetMetadata(p.attachment())
+		kind, node := p.attachment()
+		if kind == ir.MDTBAA {
+			node = upgrade.AccessTag(p.m, node)
+		}
+		v.SetMetadata(kind, node)
 	}
 }
