@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ir-opt/iropt/ir"
@@ -14,7 +13,8 @@ import (
 func (m *Machine) prepareCall(call ir.Call) (*ir.Function, []Value) {
 	args := m.scratch[:0]
 	for i := range call.NumArgs() {
-		args = append(args, m.applyAttrs(*m.operand(call.Value, i), call.Attrs().Param(i)))
+		args = append(args, *m.operand(call.Value, i))
+		m.applyAttrs(&args[i], call.Attrs().Param(i))
 	}
 	m.scratch = args
 	f := call.Target()
@@ -84,7 +84,8 @@ func (m *Machine) callExtern(site *ir.Value, f *ir.Function, args []Value) (Valu
 	default:
 		call.Result = result
 	}
-	return m.returnFrom(f.Attrs(), call.Result), Returned
+	m.returnFrom(f.Attrs(), &call.Result)
+	return call.Result, Returned
 }
 
 // byValType returns the type that argument i of a call, which may be nil, is a copy of.
@@ -97,29 +98,29 @@ func byValType(site *ir.Value, i int) *ir.Type {
 
 func (m *Machine) applyParamAttrs(f *ir.Function, args []Value) {
 	for i := range min(len(args), f.Attrs().NumParams()) {
-		args[i] = m.applyAttrs(args[i], f.Attrs().Param(i))
+		m.applyAttrs(&args[i], f.Attrs().Param(i))
 	}
 }
 
 // returnFrom applies the attributes of a function or a call that returns.
-func (m *Machine) returnFrom(attrs *ir.AttrList, result Value) Value {
+func (m *Machine) returnFrom(attrs *ir.AttrList, result *Value) {
 	if attrs.Func().Has(ir.AttrNoReturn) {
 		m.stop(Undefined, "a noreturn function returns")
 	}
-	return m.applyAttrs(result, attrs.Result())
+	m.applyAttrs(result, attrs.Result())
 }
 
 // promises are what attributes or metadata say of a value.
 type promises struct {
-	ranges                                []ir.Interval // nil for any value
-	excluded                              apfloat.Class
-	align, dereferenceable, derefIfNotNil uint64
-	nonNull, noUndef                      bool
+	ranges                                        []ir.Interval // nil for any value
+	excluded                                      apfloat.Class
+	align, dereferenceable, dereferenceableOrNull uint64
+	nonNull, noUndef                              bool
 }
 
-func (m *Machine) applyAttrs(v Value, attrs *ir.AttrSet) Value {
+func (m *Machine) applyAttrs(v *Value, attrs *ir.AttrSet) {
 	if attrs == nil {
-		return v
+		return
 	}
 	var p promises
 	all := attrs.All()
@@ -134,7 +135,7 @@ func (m *Machine) applyAttrs(v Value, attrs *ir.AttrSet) Value {
 		case ir.AttrDereferenceable:
 			p.dereferenceable = attr.Number()
 		case ir.AttrDereferenceableOrNull:
-			p.derefIfNotNil = attr.Number()
+			p.dereferenceableOrNull = attr.Number()
 		case ir.AttrNonNull:
 			p.nonNull = true
 		case ir.AttrNoUndef:
@@ -144,12 +145,12 @@ func (m *Machine) applyAttrs(v Value, attrs *ir.AttrSet) Value {
 	if attrs.Has(ir.AttrByVal) {
 		p.align = 0 // it is that of the copy
 	}
-	return m.enforce(v, &p)
+	m.enforce(v, &p)
 }
 
-func (m *Machine) applyMetadata(v Value, inst *ir.Value) Value {
+func (m *Machine) applyMetadata(v *Value, inst *ir.Value) {
 	if !inst.HasAttachments() {
-		return v
+		return
 	}
 	var p promises
 	for kind, node := range inst.Attachments() {
@@ -169,39 +170,34 @@ func (m *Machine) applyMetadata(v Value, inst *ir.Value) Value {
 		case ir.MDDereferenceable:
 			p.dereferenceable = number()
 		case ir.MDDereferenceableOrNull:
-			p.derefIfNotNil = number()
+			p.dereferenceableOrNull = number()
 		case ir.MDNonNull:
 			p.nonNull = true
 		case ir.MDNoUndef:
 			p.noUndef = true
 		}
 	}
-	return m.enforce(v, &p)
+	m.enforce(v, &p)
 }
 
-// enforce returns v, or poison where it breaks a promise; some broken promises are undefined behavior.
-func (m *Machine) enforce(v Value, p *promises) Value {
-	given := v
-	if p.ranges != nil || p.excluded != 0 || p.align > 1 || p.nonNull {
-		if p.noUndef && !m.isDefined(v) {
-			m.stop(Undefined, "a noundef value is %v", v)
-		}
-		v = m.mapScalars(v, func(v Value) Value { return m.enforceScalar(v, p) })
+// enforce turns v into poison where it breaks a promise; some broken promises are undefined behavior.
+func (m *Machine) enforce(v *Value, p *promises) {
+	if p.noUndef && (v.elems != nil || v.poison || v.undef != 0) && !m.isDefined(*v) {
+		m.stop(Undefined, "a noundef value is %v", *v)
 	}
-	if p.noUndef && !m.isDefined(v) {
-		problem := v.String()
-		if m.isDefined(given) {
-			problem = fmt.Sprintf("poison, since %v is not as its attributes or metadata promise", given)
+	if p.ranges != nil || p.excluded != 0 || p.align > 1 || p.nonNull {
+		checked := m.mapScalars(*v, func(v Value) Value { return m.enforceScalar(v, p) })
+		if p.noUndef && !m.isDefined(checked) {
+			m.stop(Undefined, "a noundef value is poison, since %v is not as promised", *v)
 		}
-		m.stop(Undefined, "a noundef value is %s", problem)
+		*v = checked
 	}
 	if p.dereferenceable > 0 {
-		m.access(v, p.dereferenceable, 1, probing)
+		m.access(*v, p.dereferenceable, 1, probing)
 	}
-	if p.derefIfNotNil > 0 && (!v.IsDefined() || !v.bits.IsZero()) {
-		m.access(v, p.derefIfNotNil, 1, probing)
+	if p.dereferenceableOrNull > 0 && (!v.IsDefined() || !v.bits.IsZero()) {
+		m.access(*v, p.dereferenceableOrNull, 1, probing)
 	}
-	return v
 }
 
 func (m *Machine) enforceScalar(v Value, p *promises) Value {

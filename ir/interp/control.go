@@ -39,14 +39,16 @@ func (m *Machine) run(f *ir.Function, args []Value) (Value, Outcome) {
 		case ir.OpCall, ir.OpInvoke, ir.OpRet, ir.OpResume:
 			var result Value
 			var outcome Outcome
-			if inst, result, outcome = m.transfer(inst); inst == nil {
+			if inst, outcome = m.transfer(inst, &result); inst == nil {
 				m.at = at
 				return result, outcome
 			}
 		case ir.OpUnreachable:
 			m.stop(Undefined, "unreachable is reached")
 		default:
-			m.frame.registers[inst.ID()] = m.compute(inst)
+			if result := &m.frame.registers[inst.ID()]; !m.computeInPlace(inst, result) {
+				*result = m.compute(inst)
+			}
 			inst = inst.Next()
 		}
 	}
@@ -93,7 +95,9 @@ func (m *Machine) jump(from, to *ir.Block) *ir.Value {
 		if phi.IncomingBlock(entry) != from { // the phis of a block mostly have one order
 			entry = phi.IndexOf(from)
 		}
-		values = append(values, m.applyFastMath(*m.operand(inst, entry), inst.Flags()))
+		if values = append(values, *m.operand(inst, entry)); inst.Flags() != 0 {
+			values[len(values)-1] = m.applyFastMath(values[len(values)-1], inst.Flags())
+		}
 	}
 	phi := to.First()
 	for i := range values {
@@ -105,55 +109,53 @@ func (m *Machine) jump(from, to *ir.Block) *ir.Value {
 
 // transfer runs a call, ret or resume, and returns the instruction that comes
 // next. If that is nil, control has gone back to the embedder with the result.
-func (m *Machine) transfer(inst *ir.Value) (next *ir.Value, result Value, outcome Outcome) {
+func (m *Machine) transfer(inst *ir.Value, result *Value) (next *ir.Value, outcome Outcome) {
 	site := inst
 	switch inst.Op() {
 	case ir.OpRet:
 		if inst.NumOperands() > 0 {
-			result = *m.operand(inst, 0)
+			*result = *m.operand(inst, 0)
 		}
-		result = m.returnFrom(m.frame.fn.Attrs(), result)
+		m.returnFrom(m.frame.fn.Attrs(), result)
 		site = m.leave()
 	case ir.OpResume:
-		result, outcome = *m.operand(inst, 0), Unwound
+		*result, outcome = *m.operand(inst, 0), Unwound
 		site = m.unwindFrame()
 	default:
 		call := ir.Call{Value: inst}
 		f, args := m.prepareCall(call)
 		switch {
 		case f.IsIntrinsic():
-			result = m.applyAttrs(m.intrinsic(call, args), f.Attrs().Result())
+			*result = m.intrinsic(call, args)
+			m.applyAttrs(result, f.Attrs().Result())
 		case m.canEnter(f):
-			return m.enter(inst, f, args), result, outcome
+			return m.enter(inst, f, args), outcome
 		default:
-			result, outcome = m.callExtern(inst, f, args)
+			*result, outcome = m.callExtern(inst, f, args)
 		}
 	}
 	if outcome == Unwound {
-		return m.unwind(site, result), result, outcome
+		return m.unwind(site, *result), outcome
 	}
-	return m.resumeAfter(site, result), result, outcome
+	return m.resumeAfter(site, result), outcome
 }
 
 // resumeAfter gives a call its result.
-func (m *Machine) resumeAfter(site *ir.Value, result Value) *ir.Value {
+func (m *Machine) resumeAfter(site *ir.Value, result *Value) *ir.Value {
 	if site == nil {
 		return nil
 	}
 	m.at = site
-	m.frame.registers[site.ID()] = m.applyMetadata(m.returnFrom(ir.Call{Value: site}.Attrs(), m.afterCall(site, result)), site)
+	if site.Flags() != 0 && site.Intrinsic() == intrinsic.None { // an intrinsic has applied them
+		*result = m.applyFastMath(*result, site.Flags())
+	}
+	m.returnFrom(ir.Call{Value: site}.Attrs(), result)
+	m.applyMetadata(result, site)
+	m.frame.registers[site.ID()] = *result
 	if site.Op() == ir.OpInvoke {
 		return m.jump(site.Block(), site.Succ(0))
 	}
 	return site.Next()
-}
-
-// afterCall applies the fast-math flags of a call, which an intrinsic has done itself.
-func (m *Machine) afterCall(site *ir.Value, result Value) Value {
-	if site.Flags() == 0 || site.Intrinsic() != intrinsic.None {
-		return result
-	}
-	return m.applyFastMath(result, site.Flags())
 }
 
 // unwind carries an exception from a call to the nearest landing pad.
@@ -203,7 +205,8 @@ func (m *Machine) enter(site *ir.Value, f *ir.Function, args []Value) *ir.Value 
 			m.copyMemory(own, args[i], m.sizeOf(t), false)
 			args[i] = own
 		}
-		m.frame.registers[param.ID()] = m.applyAttrs(args[i], attrs)
+		m.applyAttrs(&args[i], attrs)
+		m.frame.registers[param.ID()] = args[i]
 	}
 	if fixed := len(f.Args()); f.Signature().IsVariadic() {
 		m.frame.varArgs = m.spillVarArgs(site, fixed, args[fixed:])

@@ -24,7 +24,9 @@ func (m *Machine) compute(v *ir.Value) Value {
 	case ir.OpAlloca:
 		return m.alloca(ir.Alloca{Value: v})
 	case ir.OpLoad:
-		return m.applyMetadata(m.load(x(0), t, v.Align()), v)
+		loaded := m.load(x(0), t, v.Align())
+		m.applyMetadata(&loaded, v)
+		return loaded
 	case ir.OpStore:
 		m.store(x(1), x(0), v.Align())
 	case ir.OpGEP:

@@ -42,6 +42,8 @@ type Config struct {
 	// InitGlobal, if set, may change the contents of a global variable. It is called
 	// when they are first needed, after the initializer has been applied.
 	InitGlobal func(*Object)
+	// IgnoreAlignment lets a misaligned load or store through, as most processors do.
+	IgnoreAlignment bool
 	// Trace keeps the calls that went to Extern in [Result.Calls].
 	Trace bool
 }

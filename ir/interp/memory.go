@@ -47,10 +47,13 @@ func (m *Machine) access(p Value, n uint64, align ir.Align, why intent) (o *Obje
 	if o.state != alive || !o.contains(offset, n) || why == writing && o.readOnly {
 		m.checkObject(o, offset, n, why)
 	}
+	if m.config.IgnoreAlignment {
+		return o, offset
+	}
 	if align > o.align {
 		m.observe(o)
 	}
-	if align > 1 && address&uint64(align-1) != 0 {
+	if address&uint64(max(align, 1)-1) != 0 {
 		m.stop(Undefined, "%v through %v, which is not aligned to %d bytes", why, p, align)
 	}
 	return o, offset

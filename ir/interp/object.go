@@ -100,7 +100,7 @@ func (m *Machine) allocate(kind ObjectKind, size uint64, align ir.Align) *Object
 
 func (o *Object) makeZeroed() {
 	o.machine.reserve(o.size, bytesPerByte)
-	both := make([]byte, 2*o.size)
+	both := make([]byte, 2*o.size, 2*o.size+wordSlack)
 	o.data, o.mask, o.state = both[:o.size], both[o.size:], alive
 }
 
