@@ -20,10 +20,14 @@ func (c Call) RemoveAttrs(place AttrPlace, kinds ...AttrKind) {
 }
 
 func (c Call) calleeAttrs() *AttrList {
-	if f := c.Target(); f != nil {
-		return f.attrs
+	f := c.Target()
+	switch {
+	case f == nil:
+		return nil
+	case f.turn == nil:
+		return f.Attrs()
 	}
-	return nil
+	return f.attrsSeenBy(c.Function())
 }
 
 // Has reports whether the call or its callee has a function attribute.

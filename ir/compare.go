@@ -78,7 +78,7 @@ type Fingerprint struct {
 
 // Fingerprint returns f's fingerprint.
 func (f *Function) Fingerprint() Fingerprint {
-	fp := Fingerprint{CFG: intern.MixPointer(0, f.first), All: intern.MixPointer(intern.MixPointer(0, f.attrs), f.Personality)}
+	fp := Fingerprint{CFG: intern.MixPointer(0, f.first), All: intern.MixPointer(intern.MixPointer(0, f.Attrs()), f.Personality)}
 	for b := f.first; b != nil; b = b.next {
 		edges := uint64(0) // a sum, since the order of edges and of blocks is no part of the graph
 		for succ := range b.Succs() {

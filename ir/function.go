@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/ir-opt/iropt/ir/intrinsic"
 )
@@ -16,9 +17,11 @@ type Function struct {
 	// The constants that go with a definition, or nil.
 	Personality, Prefix, Prologue *Value
 
-	attrs     *AttrList
-	intrinsic intrinsic.ID
-	defined   bool // apart from the blocks, so that other workers can ask while those change
+	attrs           atomic.Pointer[AttrList] // a call-graph pass sets them while others read
+	turn            *Turn
+	attrsBeforeTurn *AttrList
+	intrinsic       intrinsic.ID
+	defined         bool // apart from the blocks, so that other workers can ask while those change
 	body
 }
 
@@ -71,27 +74,27 @@ func (f *Function) Signature() *Type { return f.valueType }
 // Args returns f's arguments. The caller must not change the slice.
 func (f *Function) Args() []*Value { return f.args }
 
-// Attrs returns f's attributes.
-func (f *Function) Attrs() *AttrList { return f.attrs }
+// Attrs returns f's attributes. Those of a callee are best read through the [Call]: see [Turn].
+func (f *Function) Attrs() *AttrList { return f.attrs.Load() }
 
 // SetAttrs replaces f's attributes. Callers read them, so a function pass must not change them.
-func (f *Function) SetAttrs(attrs *AttrList) { f.attrs = attrs }
+func (f *Function) SetAttrs(attrs *AttrList) { f.attrs.Store(attrs) }
 
 // AddAttrs adds to f's attributes.
 func (f *Function) AddAttrs(place AttrPlace, attrs ...Attr) {
-	f.attrs = f.attrs.With(f.Module(), place, attrs...)
+	f.SetAttrs(f.Attrs().With(f.Module(), place, attrs...))
 }
 
 // RemoveAttrs removes from f's attributes.
 func (f *Function) RemoveAttrs(place AttrPlace, kinds ...AttrKind) {
-	f.attrs = f.attrs.Without(f.Module(), place, kinds...)
+	f.SetAttrs(f.Attrs().Without(f.Module(), place, kinds...))
 }
 
 // Has reports whether f has a function attribute.
-func (f *Function) Has(kind AttrKind) bool { return f.attrs.Func().Has(kind) }
+func (f *Function) Has(kind AttrKind) bool { return f.Attrs().Func().Has(kind) }
 
 // Memory returns what f's attributes let it do to memory.
-func (f *Function) Memory() MemoryEffects { return f.attrs.Func().Memory() }
+func (f *Function) Memory() MemoryEffects { return f.Attrs().Func().Memory() }
 
 // OptimizesForSize reports whether f is optsize or minsize.
 func (f *Function) OptimizesForSize() bool { return f.Has(AttrOptSize) || f.Has(AttrMinSize) }
@@ -205,7 +208,8 @@ func (f *Function) DeleteBody() {
 
 // CopyProperties gives f the symbol, convention, attributes, constants and metadata of another function.
 func (f *Function) CopyProperties(from *Function) {
-	f.Symbol, f.Conv, f.GC, f.attrs = from.Symbol, from.Conv, from.GC, from.attrs
+	f.Symbol, f.Conv, f.GC = from.Symbol, from.Conv, from.GC
+	f.SetAttrs(from.Attrs())
 	f.Personality, f.Prefix, f.Prologue = from.Personality, from.Prefix, from.Prologue
 	f.value.attachments, f.value.pos = from.value.attachments, from.value.pos
 }

@@ -237,11 +237,11 @@ func (m *Module) Declare(name string, signature *Type, attrs *AttrList) *Functio
 	}
 	if !m.frozen {
 		f := m.AddFunction(name, signature)
-		f.attrs = attrs
+		f.SetAttrs(attrs)
 		return f
 	}
 	made := NewFunction(name, signature, m.layout.program)
-	made.attrs = attrs
+	made.SetAttrs(attrs)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.requested[name] == nil {

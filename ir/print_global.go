@@ -117,7 +117,7 @@ func (p *Printer) function(f *Function) {
 }
 
 func (p *Printer) functionComments(f *Function) {
-	attrs := f.attrs.Func().All()
+	attrs := f.Attrs().Func().All()
 	if len(attrs) > 0 && attrs[0].kind != AttrString {
 		p.text("; Function Attrs:")
 		for i := 0; i < len(attrs) && attrs[i].kind != AttrString; i++ {
@@ -138,7 +138,7 @@ func isOfUnlistedTarget(name string) bool {
 func (p *Printer) signature(f *Function) {
 	p.linkage(&f.Global)
 	p.convention(f.Conv)
-	p.resultAttrs(f.attrs)
+	p.resultAttrs(f.Attrs())
 	p.typ(f.valueType.elem)
 	p.char(' ')
 	p.globalName(&f.Global)
@@ -150,7 +150,7 @@ func (p *Printer) signature(f *Function) {
 	if showsProgramSpace(&f.value) {
 		p.addrSpace(" ", f.value.typ.AddrSpace())
 	}
-	p.attrGroup(f.attrs.Func())
+	p.attrGroup(f.Attrs().Func())
 	p.property(" section ", f.Section)
 	p.property(" partition ", f.Partition)
 	p.comdat(&f.Global, " comdat")
@@ -173,7 +173,7 @@ func (p *Printer) parameters(f *Function) {
 	for i, t := range f.valueType.fields {
 		p.comma(i)
 		p.typ(t)
-		if p.attrs(f.attrs.Param(i)); !f.IsDeclaration() {
+		if p.attrs(f.Attrs().Param(i)); !f.IsDeclaration() {
 			p.text(" %")
 			p.local(f.args[i])
 		}

@@ -129,7 +129,7 @@ func (v *Value) ArgAttrs() *AttrSet {
 	if v.op != OpArgument {
 		return nil
 	}
-	return v.Function().attrs.Param(v.ArgIndex())
+	return v.Function().Attrs().Param(v.ArgIndex())
 }
 
 // AsBlock returns the block that a label stands for.
