@@ -2,11 +2,15 @@
 package passes
 
 import (
+	"github.com/ir-opt/iropt/passes/verify"
 	"github.com/ir-opt/iropt/pipeline"
 )
 
 // All returns every pass and named pipeline. The slice is the caller's, to add passes to.
 func All() []pipeline.Pass {
 	// One line each, in the order of the alphabet.
-	return []pipeline.Pass{}
+	return []pipeline.Pass{
+		verify.Function,
+		verify.Module,
+	}
 }

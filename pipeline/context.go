@@ -16,10 +16,13 @@ type Context struct {
 	run    *run
 	worker int
 	arena  ir.Arena
-	counts map[counter]int
+	counts map[counter]int // nil unless statistics are wanted
+	spare  analysis.Cache  // for checking Cache
 
-	step *step // the running pass
-	log  *log  // of the running job
+	step  *step // the running pass
+	unit  unit
+	state *state // of the function that a function pass is running on
+	log   *log   // of the running job
 }
 
 // Scratch returns this worker's one T, which starts as zero and is never cleared. It is how a pass
@@ -69,8 +72,6 @@ func (c *Context) Count(what string, n int) {
 	}
 }
 
-type counter struct{ pass, what string }
-
 // Output returns where a pass prints. The text reaches [Options.Output] in the order of the
 // functions or components, whichever worker wrote it.
 func (c *Context) Output() io.Writer { return c.log }
@@ -90,6 +91,11 @@ func (c *Context) Fail(err error) {
 		c.log.err = err
 	}
 }
+
+// Failed reports whether the running job has failed, so that its IR may be broken.
+func (c *Context) Failed() bool { return c.log.err != nil }
+
+func (c *Context) stopped() bool { return c.Failed() || c.Cancelled() }
 
 // Warnf tells the user of something that does not stop the run.
 func (c *Context) Warnf(at *ir.Value, format string, args ...any) {

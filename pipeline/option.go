@@ -2,9 +2,12 @@ package pipeline
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ir-opt/iropt/internal/suggest"
 )
 
 // An Option is a value that tunes a pass, which lists it under Options:
@@ -57,6 +60,17 @@ type OptionInfo struct {
 	Choices          []string
 	Value            string // a word for the value in help text, or "" for a bool
 	Default          string // "" for an empty string or list
+}
+
+// Spellings returns the ways to write the option as a parameter.
+func (o OptionInfo) Spellings() []string {
+	switch {
+	case o.Choices != nil || o.Param == "":
+		return o.Choices
+	case o.Value == "":
+		return []string{o.Param, "no-" + o.Param}
+	}
+	return []string{o.Param + "=" + o.Value}
 }
 
 // Info describes the option.
@@ -116,4 +130,35 @@ func (s *settings) set(option Setting, text string) (err error) {
 	}
 	(*s)[i].value, err = option.parse(text, (*s)[i].value)
 	return err
+}
+
+// Flags returns the options of passes that have a flag, each once.
+func Flags(passes []Pass) []Setting {
+	var flags []Setting
+	for _, pass := range passes {
+		for _, option := range pass.Info().Options {
+			if option.Info().Flag != "" && !slices.Contains(flags, option) {
+				flags = append(flags, option)
+			}
+		}
+	}
+	return flags
+}
+
+func parseFlags(given map[string]string, passes []Pass) (values settings, err error) {
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		var names []string
+		for _, option := range Flags(passes) {
+			if names = append(names, option.Info().Flag); option.Info().Flag != name {
+				continue
+			}
+			if err := values.set(option, given[name]); err != nil {
+				return nil, fmt.Errorf("invalid value for flag -%s: %w", name, err)
+			}
+		}
+		if !slices.Contains(names, name) {
+			return nil, fmt.Errorf("no pass has the flag '%s'%s", name, suggest.Hint(name, names))
+		}
+	}
+	return values, nil
 }

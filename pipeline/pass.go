@@ -37,6 +37,11 @@ const (
 	Composite // a Sequence
 )
 
+// String returns a noun for the kind, such as "module pass".
+func (k Kind) String() string {
+	return [...]string{"module pass", "call-graph pass", "function pass", "sequence"}[k]
+}
+
 // Info describes a pass. The fields are those of [FunctionPass].
 type Info struct {
 	Kind        Kind
