@@ -2,6 +2,7 @@ package litcmd
 
 import (
 	"github.com/ir-opt/iropt/cmd/filecheckcmd"
+	"github.com/ir-opt/iropt/cmd/optcmd"
 	"github.com/ir-opt/iropt/command"
 )
 
@@ -11,5 +12,6 @@ func Commands() map[string]command.Func {
 	return map[string]command.Func{
 		"FileCheck":    filecheckcmd.Run,
 		"ir-filecheck": filecheckcmd.Run,
+		"ir-opt":       optcmd.Run,
 	}
 }

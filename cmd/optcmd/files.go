@@ -1,0 +1,104 @@
+package optcmd
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/ir-opt/iropt"
+	"github.com/ir-opt/iropt/internal/atomicfile"
+	"github.com/ir-opt/iropt/ir"
+	"github.com/ir-opt/iropt/ir/text"
+)
+
+func (in *invocation) inputName() string {
+	if in.input == "-" {
+		return "<stdin>"
+	}
+	return in.input
+}
+
+func (in *invocation) readInput() ([]byte, error) {
+	source, size := in.Stdin, int64(0)
+	if in.input != "-" {
+		file, err := os.Open(in.Path(in.input))
+		if err != nil {
+			return nil, fileError("open", in.input, err)
+		}
+		defer file.Close()
+		source = file
+	}
+	if source == nil {
+		return nil, nil
+	}
+	if file, ok := source.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			size = info.Size()
+		}
+	}
+	data, err := readLimited(source, size)
+	if err != nil {
+		return nil, fileError("read", in.inputName(), err)
+	}
+	return data, nil
+}
+
+var errTooLarge = errors.New("the input is larger than the limit of 2 GiB")
+
+// readLimited reads all of source, which is expected to have that size.
+func readLimited(source io.Reader, size int64) ([]byte, error) {
+	if size > text.MaxSize {
+		return nil, errTooLarge
+	}
+	data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	n, err := data.ReadFrom(io.LimitReader(source, text.MaxSize+1))
+	if n > text.MaxSize {
+		return nil, errTooLarge
+	}
+	return data.Bytes(), err
+}
+
+func (in *invocation) decode(data []byte) (*ir.Module, error) {
+	in.inputFormat = iropt.FormatOf(data)
+	if in.ownsProcess && in.Env("GOGC") == "" && in.Env("GOMEMLIMIT") == "" {
+		holdBackCollector(in.inputFormat, len(data))
+	}
+	return iropt.Read(in.inputName(), data, iropt.ReadOptions{
+		Workers: in.workers, Triple: in.triple, DataLayout: in.dataLayout, Warn: in.warn,
+	})
+}
+
+func (in *invocation) writeOutput(ctx context.Context, m *ir.Module) error {
+	if in.noOutput {
+		return nil
+	}
+	if in.output == "-" && isTerminal(in.Stdout) {
+		in.progress.stop()
+	}
+	return in.writeFile(ctx, in.output, in.Stdout, func(w io.Writer) error {
+		return iropt.Write(w, m, iropt.WriteOptions{Format: iropt.Text, Workers: in.workers})
+	})
+}
+
+// writeFile fills the named file, or the stream for "-".
+func (in *invocation) writeFile(ctx context.Context, name string, stream io.Writer, fill func(io.Writer) error) error {
+	if name == "-" {
+		return fileError("write", "<stdout>", fill(stream))
+	}
+	return fileError("write", name, atomicfile.Write(ctx, in.Path(name), fill))
+}
+
+// fileError names the file as the user did, whatever path was used for it. It keeps nil.
+func fileError(verb, name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return fmt.Errorf("cannot %s '%s': %w", verb, name, err)
+}

@@ -1,0 +1,201 @@
+package optcmd
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ir-opt/iropt/internal/cliflag"
+	"github.com/ir-opt/iropt/internal/suggest"
+	"github.com/ir-opt/iropt/pipeline"
+	"github.com/ir-opt/iropt/pipeline/instrument"
+)
+
+// flags is the parsed command line.
+type flags struct {
+	input, output         string
+	text, force, noOutput bool
+	passes, level         string
+	workers               int
+	passFlags             map[string]string
+
+	triple, dataLayout, cpu, features string
+	stripDebug                        bool
+
+	verifyEach   bool
+	printer      instrument.Printer
+	printChanged string
+	bisect       bool
+	bisectLimit  int
+	remarks      [3]*regexp.Regexp // by kind
+
+	stats, statsJSON, timePasses bool
+	infoOutput                   string
+	cpuProfile, heapProfile      string
+
+	version, listPasses, printPipeline bool
+}
+
+// maxWorkers keeps a mistyped -j from taking all memory.
+const maxWorkers = 1024
+
+func (f *flags) declare(known []pipeline.Pass) *cliflag.Set {
+	*f = flags{input: "-", output: "-", infoOutput: "-", passFlags: map[string]string{}}
+	set := cliflag.NewSet(name, "[flags] [input]", "Optimizes LLVM IR. The input is standard input if it is '-' or left out.")
+	f.declareBasics(set)
+	f.declarePrinting(set)
+	f.declareDiagnosis(set)
+	f.declarePassFlags(set, known)
+	declareIgnored(set)
+	return set
+}
+
+func (f *flags) declareBasics(set *cliflag.Set) {
+	set.String(&f.passes, "passes", "PIPELINE", "the passes to run, such as 'sroa,gvn' or 'default<O2>'").Alias("p")
+	for _, level := range []string{"O0", "O1", "O2", "O3", "Os", "Oz"} {
+		set.BoolFunc(level, "the same as -passes='default<"+level+">'", func(on bool) {
+			if on {
+				f.level = level
+			}
+		})
+	}
+	set.String(&f.output, "o", "FILE", "where to write the module; standard output by default")
+	set.Bool(&f.text, "S", "write text")
+	set.Bool(&f.force, "f", "write a binary module even to a terminal")
+	set.Bool(&f.noOutput, "disable-output", "write no module")
+	set.Count(&f.workers, "j", "N", "the number of workers; one for each core by default").Prefix()
+	set.String(&f.triple, "mtriple", "TRIPLE", "replace the module's target triple")
+	set.String(&f.dataLayout, "data-layout", "LAYOUT", "replace the module's data layout")
+	set.String(&f.cpu, "mcpu", "CPU", "the target-cpu of functions that have none")
+	set.Func("mattr", "FEATURES", "add to the target-features of all functions", func(list string) error {
+		for feature := range strings.FieldsFuncSeq(strings.ToLower(list), func(r rune) bool { return r == ',' }) {
+			if feature[0] != '+' && feature[0] != '-' {
+				feature = "+" + feature
+			}
+			f.features = strings.TrimPrefix(f.features+","+feature, ",")
+		}
+		return nil
+	})
+	set.Bool(&f.stripDebug, "strip-debug", "remove debug info before the passes run")
+	set.Bool(&f.version, "version", "print the version")
+}
+
+func (f *flags) declarePrinting(set *cliflag.Set) {
+	set.Bool(&f.listPasses, "print-passes", "list the passes and their parameters")
+	set.Bool(&f.printPipeline, "print-pipeline-passes", "print the pipeline in full instead of running it")
+	set.List(&f.printer.Before, "print-before", "PASSES", "print the IR before these passes")
+	set.List(&f.printer.After, "print-after", "PASSES", "print the IR after these passes")
+	set.Bool(&f.printer.BeforeAll, "print-before-all", "print the IR before each pass")
+	set.Bool(&f.printer.AfterAll, "print-after-all", "print the IR after each pass")
+	set.Choice(&f.printChanged, "print-changed", []string{"verbose", "quiet", "diff", "diff-quiet"},
+		"print the IR after each pass that changes it").Optional("verbose")
+	set.List(&f.printer.Functions, "filter-print-funcs", "FUNCTIONS", "print only these functions")
+}
+
+func (f *flags) declareDiagnosis(set *cliflag.Set) {
+	set.Bool(&f.verifyEach, "verify-each", "after each pass, check the IR, the cached analyses and the reported change").
+		Alias("verify-dom-info", "verify-loop-info", "verify-memoryssa", "verify-scev", "verify-analysis-invalidation")
+	set.Func("opt-bisect-limit", "N", "run only the first N optional passes, on one worker; -1 lists them all", func(value string) (err error) {
+		if f.bisectLimit, err = strconv.Atoi(value); err != nil {
+			return errors.New("expected an integer")
+		}
+		f.bisect = true
+		return nil
+	})
+	for kind, flag := range [...]struct{ name, about string }{
+		pipeline.Passed:   {"pass-remarks", "did"},
+		pipeline.Missed:   {"pass-remarks-missed", "did not do, and why"},
+		pipeline.Analyzed: {"pass-remarks-analysis", "found out"},
+	} {
+		set.Func(flag.name, "REGEXP", "say what the passes that match "+flag.about, func(pattern string) (err error) {
+			f.remarks[kind], err = regexp.Compile(pattern)
+			return err
+		})
+	}
+	set.Bool(&f.stats, "stats", "print what the passes counted")
+	set.Bool(&f.statsJSON, "stats-json", "print that as JSON")
+	set.Bool(&f.timePasses, "time-passes", "print the time that each pass took")
+	set.String(&f.infoOutput, "info-output-file", "FILE", "where statistics and times go; standard error by default")
+	set.String(&f.cpuProfile, "cpuprofile", "FILE", "write a CPU profile for 'go tool pprof'")
+	set.String(&f.heapProfile, "memprofile", "FILE", "write a heap profile for 'go tool pprof'")
+}
+
+func (f *flags) declarePassFlags(set *cliflag.Set, known []pipeline.Pass) {
+	for _, option := range pipeline.Flags(known) {
+		info := option.Info()
+		if info.Value == "" {
+			set.BoolFunc(info.Flag, info.Doc, func(on bool) { f.passFlags[info.Flag] = strconv.FormatBool(on) }).Hidden()
+			continue
+		}
+		set.Func(info.Flag, info.Value, info.Doc, func(value string) error {
+			if earlier, ok := f.passFlags[info.Flag]; ok && info.Value == "LIST" {
+				value = earlier + "," + value
+			}
+			f.passFlags[info.Flag] = value
+			return nil
+		}).Hidden()
+	}
+}
+
+// The flags of opt that concern only LLVM's inner workings, or ask for what is always done.
+const (
+	ignoredSwitches = `disable-verify earlycse-debug-hash ipt-expensive-asserts preserve-bc-uselistorder
+		preserve-ll-uselistorder simplifycfg-require-and-preserve-domtree verify-assumption-cache verify-loop-lcssa
+		use-constant-int-for-fixed-length-splat use-constant-fp-for-fixed-length-splat
+		use-constant-int-for-scalable-splat use-constant-fp-for-scalable-splat
+		disable-loop-vectorization disable-slp-vectorization`
+	ignoredWithValue = `aa-pipeline code-model relocation-model`
+)
+
+func declareIgnored(set *cliflag.Set) {
+	const doc = "accepted for opt's sake, and ignored"
+	for flag := range strings.FieldsSeq(ignoredSwitches) {
+		set.BoolFunc(flag, doc, func(bool) {}).Hidden()
+	}
+	for flag := range strings.FieldsSeq(ignoredWithValue) {
+		set.Func(flag, "VALUE", doc, func(string) error { return nil }).Hidden()
+	}
+}
+
+func (f *flags) parse(set *cliflag.Set, args []string, known []pipeline.Pass) error {
+	var names []string
+	for _, pass := range known {
+		names = append(names, pass.Info().Name)
+	}
+	inputs, err := set.Parse(args)
+	if err != nil {
+		return explainLegacySyntax(err, args, names)
+	}
+	switch {
+	case len(inputs) > 1:
+		return fmt.Errorf("expected one input, but got '%s' and '%s'", inputs[0], inputs[1])
+	case f.level != "" && f.passes != "":
+		return fmt.Errorf("-%s and -passes cannot be combined; write -passes='default<%[1]s>,%s'", f.level, f.passes)
+	case len(inputs) == 1:
+		f.input = inputs[0]
+	}
+	if f.level != "" {
+		f.passes = "default<" + f.level + ">"
+	}
+	f.workers = min(f.workers, maxWorkers)
+	for _, pass := range slices.Concat(f.printer.Before, f.printer.After) {
+		if !slices.Contains(names, pass) {
+			return fmt.Errorf("cannot print around the unknown pass '%s'%s", pass, suggest.Hint(pass, names))
+		}
+	}
+	return nil
+}
+
+// explainLegacySyntax improves the error for a pass that is given as a flag, as old versions of opt took it.
+func explainLegacySyntax(err error, args, passes []string) error {
+	for _, arg := range args {
+		pass := strings.TrimLeft(arg, "-")
+		if slices.Contains(passes, pass) && strings.HasPrefix(err.Error(), "unknown flag '-"+pass+"'") {
+			return fmt.Errorf("unknown flag '-%s'; to run that pass, write -passes=%[1]s", pass)
+		}
+	}
+	return err
+}
