@@ -19,7 +19,7 @@ func (c *Checker) checkCall(call ir.Call) {
 	}
 	c.require(call.Attrs().NumParams() <= call.NumArgs(), "there are attributes after the last argument")
 	if slot := c.known.calls.slot(kind.hash() ^ hashOf(kind.calleeAttrs)); *slot != kind {
-		c.checkCallKind(call, kind)
+		c.checkCallKind(kind)
 		if !c.checkSpecialArgs(call, kind) {
 			*slot = kind
 		}
@@ -27,6 +27,12 @@ func (c *Checker) checkCall(call ir.Call) {
 	if kind.attrs.NumParams() > len(kind.signature.Params()) {
 		c.checkVariadicAttrs(call)
 	}
+	if kind.attrs.Func().Has(ir.AttrSpeculatable) {
+		callee, ok := call.Callee().StripCasts().AsFunction()
+		c.require(ok && callee.Has(ir.AttrSpeculatable), "a call can be speculatable only if its callee is")
+	}
+	c.require(!kind.attrs.Func().Has(ir.AttrPreallocated) || call.Intrinsic() == intrinsic.CallPreallocatedArg,
+		"only a call of llvm.call.preallocated.arg can be preallocated")
 	switch kind.callee {
 	case intrinsicCallee:
 		c.checkIntrinsicCallee(call)
@@ -46,7 +52,7 @@ func (c *Checker) checkCall(call ir.Call) {
 	}
 }
 
-func (c *Checker) checkCallKind(call ir.Call, kind callKind) {
+func (c *Checker) checkCallKind(kind callKind) {
 	c.checkAttrList(kind.attrUse)
 	result := kind.signature.Result()
 	if kind.callee != intrinsicCallee {
@@ -61,11 +67,6 @@ func (c *Checker) checkCallKind(call ir.Call, kind callKind) {
 	if !kind.direct && (result.IsTokenLike() || result.Kind() == ir.AMXType) {
 		c.failf("an indirect call cannot return %s", result)
 	}
-	own := kind.attrs.Func()
-	c.require(!own.Has(ir.AttrSpeculatable) || kind.calleeAttrs.Func().Has(ir.AttrSpeculatable),
-		"a call can be speculatable only if its callee is")
-	c.require(!own.Has(ir.AttrPreallocated) || call.Intrinsic() == intrinsic.CallPreallocatedArg,
-		"only a call of llvm.call.preallocated.arg can be preallocated")
 }
 
 // checkSpecialArgs checks the arguments whose attributes limit what they can be, and reports

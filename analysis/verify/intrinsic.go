@@ -268,6 +268,7 @@ func (c *Checker) checkConstrained(call ir.Call, id intrinsic.ID) {
 	case intrinsic.ExperimentalConstrainedLrint, intrinsic.ExperimentalConstrainedLlrint,
 		intrinsic.ExperimentalConstrainedLround, intrinsic.ExperimentalConstrainedLlround:
 		c.require(!call.Type().IsVector() && !call.Arg(0).Type().IsVector(), "this intrinsic takes no vectors")
+	case intrinsic.ExperimentalConstrainedTrunc: // it rounds, and is not the cast
 	default:
 		c.checkCastIntrinsic(call, strings.TrimPrefix(id.Name(), "llvm.experimental.constrained."))
 	}

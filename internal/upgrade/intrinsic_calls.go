@@ -10,18 +10,20 @@ import (
 
 // rewriteRetyped handles an intrinsic that once had another signature.
 func rewriteRetyped(f *ir.Function, id intrinsic.ID) rewrite {
-	m, count := f.Module(), len(f.Args())
+	m, result := f.Module(), f.Signature().Result()
 	no := m.Bool(false)
 	switch id {
 	case intrinsic.Ctlz, intrinsic.Cttz:
-		return withMoreArgs(f, id, no)
+		return withMoreArgs(f, id, result, no)
+	case intrinsic.CoroEnd:
+		return withMoreArgs(f, id, m.Void(), ir.Zero(m.Token()))
 	case intrinsic.ObjectSize:
-		if count == 2 {
-			return withMoreArgs(f, id, no, no)
+		if len(f.Args()) == 2 {
+			return withMoreArgs(f, id, result, no, no)
 		}
-		return withMoreArgs(f, id, no)
+		return withMoreArgs(f, id, result, no)
 	case intrinsic.VarAnnotation, intrinsic.PtrAnnotation:
-		return withMoreArgs(f, id, ir.Zero(m.Ptr()))
+		return withMoreArgs(f, id, result, ir.Zero(m.Ptr()))
 	case intrinsic.LifetimeStart, intrinsic.LifetimeEnd:
 		return withoutSize(f, id)
 	case intrinsic.Memcpy, intrinsic.Memmove, intrinsic.Memset:
@@ -31,22 +33,26 @@ func rewriteRetyped(f *ir.Function, id intrinsic.ID) rewrite {
 	case intrinsic.MaskedStore, intrinsic.MaskedScatter:
 		return withAlignedLanes(f, id, 1)
 	}
-	if result := f.Signature().Result(); result.IsStruct() && id.Result().Type.Kind() == intrinsic.KindStruct {
+	if result.IsStruct() && id.Result().Type.Kind() == intrinsic.KindStruct {
 		return withLiteralResult(f, id)
 	}
 	return nil
 }
 
-func withMoreArgs(f *ir.Function, id intrinsic.ID, more ...*ir.Value) rewrite {
+// withMoreArgs appends constants to each call. The result may change type only where it is not used.
+func withMoreArgs(f *ir.Function, id intrinsic.ID, result *ir.Type, more ...*ir.Value) rewrite {
 	params := slices.Clone(f.Signature().Params())
 	for _, arg := range more {
 		params = append(params, arg.Type())
 	}
-	current := declare(f.Module(), id, ir.FuncOf(f.Signature().Result(), params...))
+	current := declare(f.Module(), id, ir.FuncOf(result, params...))
 	if current == nil {
 		return nil
 	}
 	return func(call ir.Call) bool {
+		if call.Type() != result && call.HasUses() {
+			return false
+		}
 		replaceWith(call, current, append(call.AppendArgs(nil), more...)...)
 		return true
 	}
