@@ -202,7 +202,8 @@ func (p *Printer) cases(v *Value) {
 // shuffle writes the mask as LLVM keeps it, as a list of numbers: never as a splat, and with poison for undef.
 func (p *Printer) shuffle(v *Value) {
 	mask := v.operandOrNil(2)
-	if mask == nil || mask.op != OpAggregate && mask.op != OpSplat && mask.op != OpUndef || !mask.typ.IsVector() {
+	if mask == nil || !mask.typ.IsVector() ||
+		mask.op != OpAggregate && mask.op != OpUndef && (mask.op != OpSplat || mask.typ.count > maxPrintedLanes) {
 		p.typedList(v.operands())
 		return
 	}

@@ -149,11 +149,14 @@ func (p *Printer) data(v *Value) {
 	p.char(']')
 }
 
+// maxPrintedLanes bounds the lanes that a splat is written out as, so that a short input cannot give a huge output.
+const maxPrintedLanes = 4096
+
 // splat writes a vector of equal lanes. LLVM reads the short form of any, but writes it only of numbers.
 func (p *Printer) splat(v *Value) {
 	t, lane := v.typ, v.Operand(0)
 	switch {
-	case lane.op == OpConstInt || lane.op == OpConstFloat:
+	case lane.op == OpConstInt || lane.op == OpConstFloat || t.IsFixedVector() && t.count > maxPrintedLanes:
 		p.text("splat (")
 		p.typed(lane)
 		p.char(')')

@@ -86,6 +86,14 @@ func TestSalvageOfAChainStaysShort(t *testing.T) {
 	}
 }
 
+func TestSalvageGivesUpOnCrowdedValues(t *testing.T) {
+	f := parse(t, "%v = add i32 %a, 1\n"+strings.Repeat("#dbg_value(i32 %v, !1, !DIExpression(), !2)\n", 1000), "")
+	debuginfo.Salvage(f.Entry().First())
+	if saved := len(f.Args()[0].DebugUsers()); saved == 0 || saved == 1000 || f.Entry().First().HasDebugUsers() {
+		t.Errorf("%d records were saved", saved)
+	}
+}
+
 func TestPromotion(t *testing.T) {
 	const rest = `
 		store i8 1, ptr %slot

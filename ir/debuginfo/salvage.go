@@ -11,6 +11,7 @@ import (
 const (
 	maxExprElements = 128
 	maxRecordValues = 16
+	maxRecords      = 128 // of one value, which inherits those of the instructions salvaged before it
 )
 
 // Salvage rewrites the debug records that refer to the instruction v, which is about to be erased, to compute its
@@ -19,7 +20,8 @@ func Salvage(v *ir.Value) {
 	if !v.HasDebugUsers() {
 		return
 	}
-	for _, r := range v.DebugUsers() {
+	records := v.DebugUsers()
+	for _, r := range records[:min(len(records), maxRecords)] {
 		if a := r.Assignment(); a.Address == v {
 			salvageAddress(r, a)
 		}
@@ -27,6 +29,7 @@ func Salvage(v *ir.Value) {
 			r.Kill()
 		}
 	}
+	v.ReplaceDebugUsesWith(ir.Poison(v.Type()))
 }
 
 func salvageAddress(r *ir.Record, a ir.Assignment) {

@@ -150,6 +150,28 @@ func TestTypesWithOneIdentifierBecomeOne(t *testing.T) {
 	}
 }
 
+func TestMembersOfAnIdentifiedTypeMergeByName(t *testing.T) {
+	got := text.String(parse(t, `!members = !{!1, !2, !3}
+		!0 = !DICompositeType(tag: DW_TAG_class_type, identifier: "T")
+		!1 = !DIDerivedType(tag: DW_TAG_member, name: "x", scope: !0, line: 1, baseType: null)
+		!2 = !DIDerivedType(tag: DW_TAG_member, name: "x", scope: !0, line: 2, baseType: null)
+		!3 = !DIDerivedType(tag: DW_TAG_member, name: "y", scope: !0, line: 2, baseType: null)`))
+	if !strings.Contains(got, "!members = !{!0, !0, !2}") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestHugeSplatsStayShort(t *testing.T) {
+	got := text.String(parse(t, `@g = global <100000 x ptr> splat (ptr @g)
+		define void @f(<2 x i8> %v) {
+			shufflevector <2 x i8> %v, <2 x i8> %v, <100000 x i32> splat (i32 1)
+			ret void
+		}`))
+	if strings.Count(got, "splat") != 2 {
+		t.Errorf("got %d bytes", len(got))
+	}
+}
+
 func BenchmarkWrite(b *testing.B) {
 	m := parse(b, scattered())
 	b.SetBytes(int64(len(text.String(m))))
