@@ -77,6 +77,7 @@ type reader struct {
 	mu             sync.Mutex // guards this group
 	err            *ir.Error  // the first in the text
 	blockAddresses map[blockKey]*blockAddress
+	implicit       map[*ir.Function]implicitCall
 }
 
 func newReader(source ir.Source, opts ReadOptions) *reader {
@@ -85,6 +86,7 @@ func newReader(source ir.Source, opts ReadOptions) *reader {
 		module: ir.NewModule(), text: source.Text, opts: opts,
 		types: map[name]*typeDefinition{}, attrGroups: map[uint32]*ir.AttrSet{}, comdats: map[string]*ir.Comdat{},
 		numberedGlobals: map[uint32]*ir.Global{}, blockAddresses: map[blockKey]*blockAddress{},
+		implicit: map[*ir.Function]implicitCall{},
 	}
 	r.module.Source, r.module.SourceFilename = source, source.Name
 	for range min(parallel.Workers(opts.Workers), 1+len(r.text)/bytesPerWorker) {

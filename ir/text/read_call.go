@@ -88,7 +88,9 @@ func (p *parser) resolve(c callee, signature *ir.Type, at int) *ir.Value {
 		c.asm.Signature = signature
 		return c.asm.Callee()
 	}
-	return p.declareIntrinsic(c.undeclared, signature, at).Value()
+	f := p.declareIntrinsic(c.undeclared, signature, at)
+	p.noteImplicit(f, implicitCall{c.undeclared, at})
+	return f.Value()
 }
 
 // pushArguments reads an argument list, and leaves the attributes in p.attrSets.

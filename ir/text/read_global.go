@@ -82,6 +82,7 @@ func (r *reader) readGlobalTails() {
 		}
 	})
 	r.module.Thaw()
+	r.orderImplicit()
 }
 
 func (p *parser) globalTail(head *globalHead) {

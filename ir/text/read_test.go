@@ -43,6 +43,8 @@ func TestReadNormalizes(t *testing.T) {
 		{"hexadecimal", "@g = global i16 u0x8000", "i16 -32768"},
 		{"folded expression", "@g = global i8 add (i8 200, i8 trunc (i16 356 to i8))", "i8 44"},
 		{"undef in a mask", "define <2 x i8> @f(<2 x i8> %v) { %s = shufflevector <2 x i8> %v, <2 x i8> %v, <2 x i32> <i32 undef, i32 3> ret <2 x i8> %s }", "<i32 poison, i32 3>"},
+		{"order of undeclared intrinsics", "define void @f() { call i16 @llvm.ctpop(i16 1) call i8 @llvm.ctpop(i8 1) ret void }",
+			"@llvm.ctpop.i8(i8) #0\n\n; Function Attrs"},
 		{"undeclared intrinsic", "define i8 @f(i8 %x) { %y = call i8 @llvm.umax(i8 %x, i8 1) ret i8 %y }", "declare i8 @llvm.umax.i8(i8, i8)"},
 		{"address of a later block", "@g = global ptr blockaddress(@f, %5)\ndefine void @f() { br label %5\n5: ret void }", "blockaddress(@f, %1)"},
 		{"untyped aliasee", "@g = addrspace(1) global i8 0\n@a = alias i8, addrspacecast (ptr addrspace(1) @g to ptr)", "@a = alias i8,"},
