@@ -16,7 +16,9 @@ func (c *Checker) checkDebugNode(n *ir.Metadata) {
 	case di.Location, di.LexicalBlock, di.LexicalBlockFile:
 		scope := n.Ref(di.FieldScope)
 		c.requireDebug(n, !scope.Is(di.Subprogram) || isDefinition(scope), "code cannot be inside a subprogram's declaration")
-		c.requireDebug(n, n.Is(di.Location) && !n.IsDistinct() || c.owner(n) != nil, "scopes must lead to a subprogram")
+		if !n.Is(di.Location) || n.Ref(di.FieldInlinedAt) != nil {
+			c.requireDebug(n, c.owner(n) != nil, "scopes and inlined calls must lead out to a subprogram")
+		}
 	case di.Expression:
 		c.requireDebug(n, di.ValidExpression(n.Ints()), "the expression is not well formed")
 	case di.GlobalVariableExpression:

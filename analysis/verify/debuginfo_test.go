@@ -108,6 +108,7 @@ func TestCyclicScopesAreRefused(t *testing.T) {
 	for old, cyclic := range map[string]string{
 		"DILexicalBlock(scope: !30)": "DILexicalBlock(scope: !36)",
 		"inlinedAt: !42":             "inlinedAt: !43",
+		"!others = !{":               "!90 = !DILocation(scope: !30, inlinedAt: !DILocation(scope: !30, inlinedAt: !90))\n!others = !{!90, ",
 	} {
 		var fault *verify.DebugInfoError
 		if err := verifyDebugInfo(t, strings.Replace(sound, old, cyclic, 1)); !errors.As(err, &fault) {
