@@ -2,6 +2,7 @@ package interp
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/apfloat"
@@ -32,6 +33,21 @@ func (m *Machine) prepareCall(call ir.Call) (*ir.Function, []Value) {
 		m.applyParamAttrs(f, args)
 	}
 	return f, args
+}
+
+// assembly runs the empty inline assembly that programs use to hide a value, or
+// memory, from the optimizer.
+func (m *Machine) assembly(call ir.Call) Value {
+	asm, _ := call.Callee().AsInlineAsm()
+	switch {
+	case asm.Text != "":
+	case !call.HasResult():
+		return Value{}
+	case strings.HasPrefix(asm.Constraints, "=r,0") && call.Arg(0).Type() == call.Type():
+		return *m.operand(call.Value, 0)
+	}
+	m.stop(Unsupported, "inline assembly")
+	return Value{}
 }
 
 func (m *Machine) functionAt(p Value) *ir.Function {

@@ -133,6 +133,6 @@ func (o *Object) writeConstant(offset uint64, c *ir.Value) {
 			o.writeConstant(offset+eval.PartOffset(t, uint64(i)), elem)
 		}
 	default:
-		o.write(offset, m.evaluateConstant(c))
+		o.write(offset, *m.constant(c))
 	}
 }

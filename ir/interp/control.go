@@ -123,6 +123,10 @@ func (m *Machine) transfer(inst *ir.Value, result *Value) (next *ir.Value, outco
 		site = m.unwindFrame()
 	default:
 		call := ir.Call{Value: inst}
+		if call.Callee().Op() == ir.OpInlineAsm {
+			*result = m.assembly(call)
+			break
+		}
 		f, args := m.prepareCall(call)
 		switch {
 		case f.IsIntrinsic():

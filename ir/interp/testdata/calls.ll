@@ -152,3 +152,27 @@ define void @endless_loop() {
 loop:
   br label %loop
 }
+
+@label = constant ptr blockaddress(@label_in_memory, %a)
+
+; want: returned true
+define i1 @label_in_memory() {
+  br label %a
+a:
+  %p = load ptr, ptr @label
+  %r = icmp eq ptr %p, blockaddress(@label_in_memory, %a)
+  ret i1 %r
+}
+
+; want: returned 5
+define i32 @empty_assembly() {
+  call void asm sideeffect "", "~{memory}"()
+  %r = call i32 asm sideeffect "", "=r,0,~{flags}"(i32 5)
+  ret i32 %r
+}
+
+; want: unsupported: inline assembly
+define void @other_assembly() {
+  call void asm sideeffect "nop", ""()
+  ret void
+}
