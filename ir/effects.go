@@ -128,7 +128,7 @@ func (v *Value) IsSafeToSpeculate() bool {
 		return ok && !dividend.IsMinSigned()
 	case v.op == OpLoad:
 		load := Access{v}
-		return load.IsUnordered() && !v.Function().isSanitized() && v.typ.HasFixedSize() &&
+		return load.IsUnordered() && !v.Function().IsSanitized() && v.typ.HasFixedSize() &&
 			load.Pointer().IsDereferenceable(v.typ.StoreSize(), v.Align())
 	case v.op == OpCall:
 		call := Call{v}
@@ -137,8 +137,8 @@ func (v *Value) IsSafeToSpeculate() bool {
 	return v.op.IsPure()
 }
 
-// isSanitized reports whether a load that the source did not have could set off a sanitizer.
-func (f *Function) isSanitized() bool {
+// IsSanitized reports whether a load that the source did not have could set off a sanitizer.
+func (f *Function) IsSanitized() bool {
 	return f != nil && (f.Has(AttrSanitizeAddress) || f.Has(AttrSanitizeHWAddress) || f.Has(AttrSanitizeThread))
 }
 

@@ -202,3 +202,6 @@ func build(t *ir.Type, elem func(i uint64) *ir.Value) *ir.Value {
 	}
 	return ir.ConstAggregate(t, elems...)
 }
+
+// MayFlushDenormals reports whether arithmetic in f may take or give zero for a subnormal number.
+func MayFlushDenormals(f *ir.Function) bool { return eval.MayFlushDenormals(f) }
