@@ -21,6 +21,7 @@ type Function struct {
 	turn            *Turn
 	attrsBeforeTurn *AttrList
 	intrinsic       intrinsic.ID
+	reserved        bool // the name begins with "llvm."
 	defined         bool // apart from the blocks, so that other workers can ask while those change
 	body
 }
@@ -57,13 +58,11 @@ func (a *Arena) NewFunction(name string, signature *Type, addrSpace uint32) *Fun
 }
 
 func (f *Function) recognize() {
-	if f.intrinsic = intrinsic.None; f.IsIntrinsic() {
-		f.intrinsic = intrinsic.Lookup(f.Name())
-	}
+	f.reserved, f.intrinsic = strings.HasPrefix(f.Name(), intrinsic.Prefix), intrinsic.Lookup(f.Name())
 }
 
 // IsIntrinsic reports whether f has a name that LLVM reserves, be it one that we know or not.
-func (f *Function) IsIntrinsic() bool { return strings.HasPrefix(f.Name(), "llvm.") }
+func (f *Function) IsIntrinsic() bool { return f.reserved }
 
 // Intrinsic returns which known intrinsic f is, or intrinsic.None.
 func (f *Function) Intrinsic() intrinsic.ID { return f.intrinsic }

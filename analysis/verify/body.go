@@ -15,26 +15,31 @@ type bodyState struct {
 	// related holds the instructions whose rules involve others. They are checked last, when every
 	// instruction is known to be sound in itself.
 	related []*ir.Value
-	pads    padState
-	escapes bool // llvm.localescape has been seen
+	// distantUses holds the uses that only the dominator tree can judge.
+	distantUses []*ir.Use
+	useBalance  uint64 // see checkOperands
+	pads        padState
+	escapes     bool // llvm.localescape has been seen
 }
 
+// checkBody goes over the instructions once, in order, touching little else. What needs a sound
+// control-flow graph, or sound neighbors, comes after.
 func (c *Checker) checkBody(f *ir.Function) {
-	c.body.related, c.body.escapes = c.body.related[:0], false
-	c.body.dominance.reset()
-	c.body.pads.reset()
-	c.checkBlockList(f)
+	body := &c.body
+	body.related, body.distantUses, body.useBalance, body.escapes = body.related[:0], body.distantUses[:0], 0, false
+	body.dominance.reset()
+	body.pads.reset()
+	c.checkBlocks(f)
+	for _, u := range body.distantUses {
+		c.checkDominance(u)
+	}
 	for _, arg := range f.Args() {
-		c.checkUses(arg)
+		body.useBalance += hashOfUse(arg.FirstUse())
 	}
-	count := 0
-	for b := f.Entry(); b != nil; b = b.Next() {
-		c.checkBlock(b)
-		count += b.Len()
+	if body.useBalance != 0 {
+		c.findStrayUse(f)
 	}
-	c.at = f.Value()
-	c.require(count == f.NumInstrs(), "the function's count of its instructions is wrong")
-	for _, v := range c.body.related {
+	for _, v := range body.related {
 		c.at = v
 		c.checkRelations(v)
 	}
@@ -47,50 +52,34 @@ func (c *Checker) checkBody(f *ir.Function) {
 	}
 }
 
-// checkBlockList makes sure of the control-flow graph, which the other rules walk.
-func (c *Checker) checkBlockList(f *ir.Function) {
+func (c *Checker) checkBlocks(f *ir.Function) {
+	const corrupt = "the function's list of blocks is corrupt"
 	var prev *ir.Block
-	count := 0
+	blocks, instrs := 0, 0
 	for b := f.Entry(); b != nil; prev, b = b, b.Next() {
 		c.at = f.Value()
-		count++
-		c.require(b.Function() == f && b.Prev() == prev && b.ID() < f.BlockIDLimit() && count <= f.NumBlocks(),
-			"the list of blocks is corrupt")
-		if b.Terminator() == nil {
-			if b.Last() != nil {
-				c.at = b.Last()
-			}
-			c.failf("the block %q does not end in a terminator", b.Name())
-		}
-		c.checkAlone(b.Last())
-		for succ := range b.Succs() {
-			c.require(succ.Function() == f && succ.IsPlaced(), "a target is not a block of this function")
-			c.require(succ != f.Entry(), "the entry block cannot be branched to")
-		}
+		blocks, instrs = blocks+1, instrs+b.Len()
+		c.require(b.Function() == f && b.Prev() == prev && b.ID() < f.BlockIDLimit() && blocks <= f.NumBlocks(), corrupt)
+		c.checkBlock(b)
 	}
 	c.at = f.Value()
-	c.require(count > 0, "a definition must have a block")
-	c.require(count == f.NumBlocks() && prev == f.LastBlock(), "the list of blocks is corrupt")
-}
-
-func (c *Checker) checkAlone(v *ir.Value) {
-	c.at = v
-	if err := v.Check(); err != nil {
-		c.failf("%s: %v", v.Op(), err)
-	}
+	c.require(blocks > 0, "a definition must have a block")
+	c.require(blocks == f.NumBlocks() && instrs == f.NumInstrs() && prev == f.LastBlock(), corrupt)
 }
 
 func (c *Checker) checkBlock(b *ir.Block) {
+	const corrupt = "the block's list of instructions is corrupt"
 	var prev *ir.Value
 	count, idLimit := 0, c.fn.ValueIDLimit()
+	c.body.useBalance += hashOfUse(b.Label().FirstUse())
 	for v := b.First(); v != nil; prev, v = v, v.Next() {
 		c.at = v
 		count++
 		c.require(v.IsInstruction() && v.Block() == b && v.Prev() == prev && (prev == nil || prev.ComesBefore(v)) &&
-			v.ID() > 0 && v.ID() < idLimit, "the block's list of instructions is corrupt")
-		if v != b.Last() {
-			c.require(!v.IsTerminator(), "a terminator must be the last instruction of its block")
-			c.checkAlone(v)
+			v.ID() > 0 && v.ID() < idLimit, corrupt)
+		c.require(v.Next() == nil || !v.IsTerminator(), "a terminator must be the last instruction of its block")
+		if err := v.Check(); err != nil {
+			c.failf("%s: %v", v.Op(), err)
 		}
 		if v.Op() == ir.OpPhi {
 			c.require(prev == nil || prev.Op() == ir.OpPhi, "phis must come first in their block")
@@ -98,13 +87,14 @@ func (c *Checker) checkBlock(b *ir.Block) {
 		}
 		c.checkInstr(v)
 	}
-	c.require(count == b.Len() && prev == b.Last(), "the block's list of instructions is corrupt")
-	c.checkUses(b.Label())
+	c.require(count == b.Len() && prev == b.Last(), corrupt)
+	if b.Terminator() == nil {
+		c.failf("the block %q does not end in a terminator", b.Name())
+	}
 }
 
 func (c *Checker) checkInstr(v *ir.Value) {
 	c.checkOperands(v)
-	c.checkUses(v)
 	switch v.Op() {
 	case ir.OpCall, ir.OpInvoke, ir.OpCallBr:
 		c.checkCall(ir.Call{Value: v})
@@ -132,57 +122,6 @@ func (c *Checker) checkRelations(v *ir.Value) {
 		c.checkSwiftErrorUses(v)
 	default:
 		c.checkExceptionInstr(v)
-	}
-}
-
-func (c *Checker) checkUses(v *ir.Value) {
-	for u := v.FirstUse(); u != nil; u = u.Next() {
-		c.require(u.Value() == v, "a use list holds a use of another value")
-		c.require(u.User().Block() != nil, "a value is used by an instruction that is in no block")
-	}
-}
-
-func (c *Checker) checkOperands(v *ir.Value) {
-	for i := range v.NumOperands() {
-		u := v.OperandUse(i)
-		c.require(u.IsLinked() && u.User() == v, "an operand is missing from its value's use list")
-		switch operand := u.Value(); {
-		case operand.IsInstruction():
-			if operand.Block() != v.Block() || !operand.ComesBefore(v) || v.Op() == ir.OpPhi {
-				c.checkDominance(u)
-			}
-			c.require(operand.HasResult(), "an operand has no result")
-		case operand.Op() == ir.OpConstInt:
-			c.require(operand.Module() == c.module, "an operand belongs to another module")
-		default:
-			c.checkOtherOperand(u)
-		}
-	}
-}
-
-func (c *Checker) checkOtherOperand(u *ir.Use) {
-	switch operand := u.Value(); operand.Op() {
-	case ir.OpArgument, ir.OpBlock:
-		c.require(operand.Function() == c.fn, "an operand belongs to another function")
-	case ir.OpPlaceholder:
-		c.fail("an operand is a placeholder that was never replaced")
-	case ir.OpInlineAsm:
-		c.require(u.IsCallee(), "inline assembly can only be called")
-	case ir.OpMetadata:
-		n, _ := operand.AsMetadata()
-		c.followMetadata(n, u.User().Intrinsic().IsDebug())
-	case ir.OpLocalMetadata:
-		holder, _ := operand.AsLocalMetadata()
-		for i := range holder.NumValues() {
-			value := holder.Value(i)
-			c.require(!value.IsLocal() || value.Function() == c.fn, "metadata names a value that is not in this function")
-		}
-	case ir.OpFunction:
-		f, _ := operand.AsFunction()
-		c.checkPresent(&f.Global)
-		c.require(u.IsCallee() || !f.IsIntrinsic() || isAttachedCall(u), "the address of an intrinsic cannot be taken")
-	default:
-		c.checkConstant(operand)
 	}
 }
 

@@ -2,7 +2,6 @@ package verify
 
 import (
 	"github.com/ir-opt/iropt/ir"
-	"github.com/ir-opt/iropt/ir/intrinsic"
 )
 
 // checkPresent makes sure that a global which is referred to has not been removed. While functions
@@ -20,7 +19,7 @@ func (c *Checker) checkConstant(v *ir.Value) {
 	if g, ok := v.AsGlobal(); ok {
 		c.checkPresent(g)
 		f, isFunction := v.AsFunction()
-		c.require(!isFunction || f.Intrinsic() == intrinsic.None, "the address of an intrinsic cannot be taken")
+		c.require(!isFunction || !f.IsIntrinsic(), "the address of an intrinsic cannot be taken")
 		if g.Linkage == ir.Appending && specialArrayOf(g) != notSpecial {
 			c.failf("@%s cannot be referred to", g.Name())
 		}

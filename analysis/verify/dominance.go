@@ -19,6 +19,7 @@ func (c *Checker) dominates(a, b *ir.Block) bool { return true }
 func (c *Checker) checkDominance(u *ir.Use) {
 	def, user := u.Value(), u.User()
 	from, at := def.Block(), u.Block()
+	c.at = user
 	c.require(from != nil, "an operand is an instruction that is in no block")
 	c.require(from.Function() == c.fn && from.IsPlaced(), "an operand is an instruction that is not in this function")
 	var ok bool
