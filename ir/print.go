@@ -1,8 +1,7 @@
 package ir
 
 import (
-	"encoding/binary"
-	"math/bits"
+	"slices"
 	"strconv"
 )
 
@@ -127,7 +126,6 @@ func (n *Metadata) String() string { return string(new(Printer).AppendMetadata(n
 func (p *Printer) text(s string)   { p.buf = append(p.buf, s...) }
 func (p *Printer) char(c byte)     { p.buf = append(p.buf, c) }
 func (p *Printer) quoted(s string) { p.buf = AppendQuoted(p.buf, s) }
-func (p *Printer) typ(t *Type)     { p.buf = t.Append(p.buf, p.slots.Types) }
 
 // textIf writes s if the condition holds.
 func (p *Printer) textIf(condition bool, s string) {
@@ -177,23 +175,62 @@ func (p *Printer) int(x int64) {
 	p.uint(uint64(x))
 }
 
-// uint writes x. Numbers are most of what is printed, so those of up to eight digits are converted in one register:
-// each step splits every group of digits in two, by a multiplication that stands for a division.
+// uint writes x. Numbers are most of what is printed, so the usual ones come from a table, three digits at a time.
 func (p *Printer) uint(x uint64) {
-	if x < 10 {
-		p.char('0' + byte(x))
-		return
-	}
-	if x >= 1e8 {
+	switch {
+	case x < 1000:
+		p.digits(leadingDigits[x])
+	case x < 1000_000:
+		p.digits(leadingDigits[x/1000])
+		p.digits(innerDigits[x%1000])
+	default:
 		p.buf = strconv.AppendUint(p.buf, x, 10)
-		return
 	}
-	fours := x/1e4 | x%1e4<<32
-	hundreds := fours * 10486 >> 20 & 0x7f_0000007f
-	twos := (fours-100*hundreds)<<16 | hundreds
-	tens := twos * 103 >> 10 & 0x000f_000f_000f_000f
-	digits := (twos-10*tens)<<8 | tens
-	zeros := bits.TrailingZeros64(digits) / 8
-	end := len(p.buf) + 8 - zeros
-	p.buf = binary.LittleEndian.AppendUint64(p.buf, (digits|0x3030_3030_3030_3030)>>(8*zeros))[:end]
+}
+
+// A digitGroup is up to three digits from the lowest byte on, and in the highest byte their number.
+type digitGroup uint32
+
+var leadingDigits, innerDigits = func() (leading, inner [1000]digitGroup) {
+	for x := range digitGroup(1000) {
+		digits, count := '0'+x/100|('0'+x/10%10)<<8|('0'+x%10)<<16, 1+min(x/10, 1)+min(x/100, 1)
+		leading[x], inner[x] = digits>>(24-8*count)|count<<24, digits|3<<24
+	}
+	return leading, inner
+}()
+
+func (p *Printer) digits(group digitGroup) {
+	end := len(p.buf) + int(group>>24)
+	p.buf = append(p.buf, byte(group), byte(group>>8), byte(group>>16), byte(group>>24))
+	p.buf = p.buf[:end]
+}
+
+// A shortText is appended as one block of a fixed size, which unlike a string needs no call. Its last byte is its length.
+type shortText [16]byte
+
+// makeShortText returns s as a shortText, which is empty if s is too long.
+func makeShortText(s string) (short shortText) {
+	if len(s) < len(short) {
+		short[len(short)-1] = byte(copy(short[:], s))
+	}
+	return short
+}
+
+func (s *shortText) len() int { return int(s[len(s)-1]) }
+
+func (p *Printer) short(s *shortText) {
+	start := len(p.buf)
+	if cap(p.buf)-start < len(s) {
+		p.buf = slices.Grow(p.buf, len(s))
+	}
+	*(*shortText)(p.buf[start : start+len(s)]) = *s
+	p.buf = p.buf[:start+s.len()]
+}
+
+func (p *Printer) typ(t *Type) {
+	if t.short.len() > 0 {
+		p.short(&t.short)
+	} else {
+		p.buf = t.Append(p.buf, p.slots.Types)
+	}
 }

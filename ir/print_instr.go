@@ -5,6 +5,13 @@ import "strings"
 // continuation starts a further line of one instruction.
 const continuation = "\n          "
 
+var opcodeTexts = func() (texts [256]shortText) {
+	for op := OpRet; op.IsInstruction(); op++ {
+		texts[op] = makeShortText(op.String())
+	}
+	return texts
+}()
+
 func (p *Printer) instruction(v *Value) {
 	if v.HasResult() {
 		p.char('%')
@@ -35,7 +42,7 @@ func (p *Printer) instruction(v *Value) {
 }
 
 func (p *Printer) operation(v *Value) {
-	if p.text(v.op.String()); v.flags != 0 {
+	if p.short(&opcodeTexts[v.op]); v.flags != 0 {
 		p.buf = v.flags.Append(p.buf)
 	}
 	if v.op == OpUnreachable || v.op == OpFence {

@@ -16,8 +16,8 @@ func TestPrintedNumbers(t *testing.T) {
 	}
 	for x := range int64(20_000) {
 		check(x)
-		check(x * 10_000)
-		check(-x*10_000 - 9_999)
+		check(x * 1000)
+		check(-x*100 - 99)
 	}
 	check(math.MinInt64)
 }

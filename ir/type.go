@@ -41,7 +41,8 @@ type Type struct {
 	fields  []*Type  // of a struct; the parameters of a function or target type
 	ints    []uint32 // the integer parameters of a target type
 	module  *Module
-	text    string // the printed form, if that is short and has no numbered struct in it
+	text    string    // the printed form, if that is short and has no numbered struct in it
+	short   shortText // the same, if it is shorter still
 	depth   int32
 	named   bool // a struct with an identity of its own
 	opaque  bool
@@ -81,7 +82,8 @@ func (m *Module) internType(key typeKey, fields []*Type, ints []uint32) *Type {
 func (m *Module) completeType(t *Type) *Type {
 	t.module = m
 	t.measure()
-	t.text = t.shortText()
+	t.text = t.cacheableText()
+	t.short = makeShortText(t.text)
 	if t.kind != FuncType && t.kind != VoidType {
 		specials := &[3]Value{{op: zeroOpcode(t.kind), typ: t}, {op: OpUndef, typ: t}, {op: OpPoison, typ: t}}
 		t.zero, t.undef, t.poison = &specials[0], &specials[1], &specials[2]

@@ -24,7 +24,7 @@ func (t *Type) Append(dst []byte, numbers TypeNumbers) []byte {
 	return t.appendUncached(dst, numbers)
 }
 
-func (t *Type) shortText() string {
+func (t *Type) cacheableText() string {
 	if t.named && t.name == "" {
 		return ""
 	}

@@ -1,6 +1,8 @@
 package text
 
 import (
+	"slices"
+
 	"github.com/ir-opt/iropt/internal/intern"
 	"github.com/ir-opt/iropt/ir"
 )
@@ -48,7 +50,7 @@ type scanner struct {
 }
 
 func (s *scanner) scan(functions []*ir.Function) mentions {
-	s.mentions = mentions{}
+	s.mentions = mentions{nodes: s.nodes[:0], groups: s.groups[:0], types: s.types[:0]}
 	for _, f := range functions {
 		s.header(f)
 		for b := f.Entry(); b != nil; b = b.Next() {
@@ -63,7 +65,7 @@ func (s *scanner) scan(functions []*ir.Function) mentions {
 			}
 		}
 	}
-	return s.mentions
+	return mentions{slices.Clone(s.nodes), slices.Clone(s.groups), slices.Clone(s.types), s.labels}
 }
 
 func (s *scanner) header(f *ir.Function) {
