@@ -3,6 +3,7 @@ package litcmd
 import (
 	"github.com/ir-opt/iropt/cmd/filecheckcmd"
 	"github.com/ir-opt/iropt/cmd/optcmd"
+	"github.com/ir-opt/iropt/cmd/runcmd"
 	"github.com/ir-opt/iropt/command"
 )
 
@@ -13,5 +14,6 @@ func Commands() map[string]command.Func {
 		"FileCheck":    filecheckcmd.Run,
 		"ir-filecheck": filecheckcmd.Run,
 		"ir-opt":       optcmd.Run,
+		"ir-run":       runcmd.Run,
 	}
 }

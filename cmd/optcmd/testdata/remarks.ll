@@ -1,0 +1,21 @@
+; RUN: ir-opt -p 'sweep<spare=b>' -pass-remarks='sw.*' -disable-output %s 2>&1 | FileCheck %s --check-prefix=PASSED --implicit-check-not=remark:
+; PASSED: remark: f.c:3:7: removed a
+; RUN: ir-opt -p 'sweep<spare=b>' -pass-remarks=other -pass-remarks-missed=sweep -disable-output %s 2>&1 \
+; RUN:   | FileCheck %s --check-prefix=MISSED --implicit-check-not=remark:
+; MISSED: remark: <unknown>:0:0: spared b
+; RUN: ir-opt -strip-debug -S %s | FileCheck %s --check-prefix=STRIPPED --implicit-check-not='!dbg'
+; STRIPPED: %a = add
+
+define void @f(i32 %x) !dbg !3 {
+  %a = add i32 %x, 1, !dbg !4
+  %b = add i32 %x, 2
+  ret void
+}
+
+!llvm.dbg.cu = !{!1}
+!llvm.module.flags = !{!0}
+!0 = !{i32 2, !"Debug Info Version", i32 3}
+!1 = distinct !DICompileUnit(language: DW_LANG_C11, file: !2, emissionKind: FullDebug)
+!2 = !DIFile(filename: "f.c", directory: "/")
+!3 = distinct !DISubprogram(name: "f", file: !2, line: 2, type: !DISubroutineType(types: !{null}), spFlags: DISPFlagDefinition, unit: !1)
+!4 = !DILocation(line: 3, column: 7, scope: !3)

@@ -1,0 +1,107 @@
+package iropt_test
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+const modulePath = "github.com/ir-opt/iropt"
+
+// layers lists the project from the bottom up. A package may import its own layer and those before
+// it. It belongs to the longest entry that is its path, or that ends in a slash and begins it.
+var layers = [][]string{
+	{"command"},
+	{"ir", "ir/"},
+	{"ir/target"},
+	{"ir/text", "ir/text/", "ir/bitcode", "ir/bitcode/", "ir/fold", "ir/interp", "ir/interp/", "ir/ircmp"},
+	{"cfg", "cfg/"},
+	{"ssa", "ssa/"},
+	{"analysis"},
+	{"analysis/"},
+	{"pipeline", "pipeline/"},
+	{"passes/"},
+	{"passes", "passes/internal/gendoc"},
+	{"wasm", "wasm/"},
+	{"lit", "lit/"},
+	{"."},
+	{"cmd/"},
+	{"passes/internal/passtest", "examples/"},
+}
+
+func layerOf(pkg string) (layer int, ok bool) {
+	longest := 0
+	for i, entries := range layers {
+		for _, entry := range entries {
+			if len(entry) > longest && (pkg == entry || strings.HasSuffix(entry, "/") && strings.HasPrefix(pkg, entry)) {
+				layer, longest = i, len(entry)
+			}
+		}
+	}
+	return layer, longest > 0
+}
+
+func TestImportsPointDown(t *testing.T) {
+	for pkg, imports := range projectImports(t) {
+		if strings.HasPrefix(pkg, "internal/") {
+			continue
+		}
+		own, ok := layerOf(pkg)
+		if !ok {
+			t.Errorf("%s is in no layer", pkg)
+			continue
+		}
+		for _, imported := range imports {
+			if layer, _ := layerOf(imported); layer > own {
+				t.Errorf("%s imports %s, which is above it", pkg, imported)
+			}
+		}
+	}
+}
+
+func TestExamplesUseOnlyThePublicAPI(t *testing.T) {
+	for pkg, imports := range projectImports(t) {
+		for _, imported := range imports {
+			if strings.HasPrefix(pkg, "examples/") && !strings.HasPrefix(imported, "examples/") && slices.Contains(strings.Split(imported, "/"), "internal") {
+				t.Errorf("%s imports %s", pkg, imported)
+			}
+		}
+	}
+}
+
+// projectImports returns which of the project's packages each one imports, outside its tests.
+func projectImports(t *testing.T) map[string][]string {
+	imports := map[string][]string{}
+	err := filepath.WalkDir(".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && (entry.Name() == "testdata" || entry.Name() == ".git") && entry.IsDir() {
+			return fs.SkipDir
+		}
+		if err != nil || filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
+			return err
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		pkg := path.Dir(filepath.ToSlash(name))
+		list := imports[pkg]
+		for _, spec := range file.Imports {
+			imported, _ := strconv.Unquote(spec.Path.Value)
+			if rest, ok := strings.CutPrefix(imported, modulePath); ok && !slices.Contains(list, path.Clean("."+rest)) {
+				list = append(list, path.Clean("."+rest))
+			}
+		}
+		imports[pkg] = list
+		return nil
+	})
+	if err != nil || len(imports["."]) == 0 {
+		t.Fatalf("found no imports of the root package: %v", err)
+	}
+	return imports
+}

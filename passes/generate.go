@@ -1,0 +1,3 @@
+package passes
+
+//go:generate go run ./internal/gendoc ../docs/passes.md
