@@ -3,15 +3,17 @@ package verify
 import (
 	"slices"
 
+	"github.com/ir-opt/iropt/cfg"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/target"
 )
 
 // bodyState is the scratch memory for one function's body.
 type bodyState struct {
-	dominance
-	edges      ir.BlockMap[edgesFrom]
-	caseValues []uint64
+	dominators    cfg.DomTree
+	hasDominators bool
+	edges         ir.BlockMap[edgesFrom]
+	caseValues    []uint64
 	// related holds the instructions whose rules involve others. They are checked last, when every
 	// instruction is known to be sound in itself.
 	related []*ir.Value
@@ -27,7 +29,7 @@ type bodyState struct {
 func (c *Checker) checkBody(f *ir.Function) {
 	body := &c.body
 	body.related, body.distantUses, body.useBalance, body.escapes = body.related[:0], body.distantUses[:0], 0, false
-	body.dominance.reset()
+	body.hasDominators = false
 	body.pads.reset()
 	c.checkBlocks(f)
 	for _, u := range body.distantUses {

@@ -239,7 +239,7 @@ func (c *Checker) isInFunclet(b *ir.Block) bool {
 	p.colored = true
 	var work []*ir.Block
 	for _, v := range c.body.related {
-		if isFuncletPad(v) && c.isReachable(v.Block()) {
+		if isFuncletPad(v) && c.dominators().IsReachable(v.Block()) {
 			work = append(work, v.Block())
 		}
 	}
