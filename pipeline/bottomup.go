@@ -75,12 +75,12 @@ func newBottomUp(r *run, groups []group) *bottomUp {
 	b.progress.L = &b.mu
 	for i, component := range graph.Components() {
 		s := &b.components[i]
-		s.stage, s.index, s.turn, s.functions = b, i, ir.NewTurn(i), component.Functions
+		s.stage, s.index, s.turn, s.functions = b, i, ir.NewTurn(i), slices.Clip(component.Functions)
 		for _, f := range s.functions {
 			f.SetTurn(s.turn)
 			state := &r.states[f.ID()]
 			clear(state.quiet[:]) // its callees are about to gain attributes
-			s.states = append(s.states, state)
+			s.members = append(s.members, member{state: state})
 			for _, callee := range graph.Callees(f) {
 				if j := graph.ComponentOf(callee); j >= 0 && j != i {
 					b.components[j].callers = append(b.components[j].callers, int32(i))

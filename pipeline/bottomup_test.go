@@ -80,6 +80,21 @@ define void @b() { ret void }`
 	}
 }
 
+func TestRevisitSparesTheRestOfAComponent(t *testing.T) {
+	const source = `
+define void @a() { %p = freeze ptr @a  call void %p()  call void @b()  ret void }
+define void @b() { call void @c()  ret void }
+define void @c() { call void @a()  ret void }`
+	touch := pipeline.CallGraphPass{Name: "touch", Run: func(c *pipeline.Context, s *pipeline.Component) pipeline.Change {
+		s.Changed(c.Module().Function("b"))
+		return pipeline.ChangedInstructions
+	}}
+	always := tracer("t")
+	always.Required = true
+	got := run(t, source, parse(t, "devirt<4>(touch,resolve,t)", touch, resolve, always), pipeline.Options{})
+	wantEqual(t, got.Log, "t(c) t(b) t(a) t(b) t(a) ")
+}
+
 func TestAddedFunctionsJoinTheComponent(t *testing.T) {
 	split := pipeline.CallGraphPass{Name: "split", Run: func(c *pipeline.Context, s *pipeline.Component) pipeline.Change {
 		if len(s.Functions()) > 1 {

@@ -1,8 +1,6 @@
 package pipeline
 
 import (
-	"slices"
-
 	"github.com/ir-opt/iropt/analysis/callgraph"
 	"github.com/ir-opt/iropt/ir"
 )
@@ -18,11 +16,12 @@ type Component struct {
 	index     int
 	turn      *ir.Turn
 	functions []*ir.Function
-	states    []*state
+	members   []member // beside functions
 	log       log
 	change    Change
 
-	grew, revisit bool
+	grew     bool
+	reported map[*ir.Function]bool // by the running pass
 
 	// These belong to the queue.
 	callers           []int32
@@ -62,106 +61,24 @@ func (s *Component) Add(f *ir.Function) {
 	f.SetTurn(s.turn)
 	f.SetArena(s.functions[0].Arena())
 	s.functions[0].AddHelper(&f.Global)
-	s.functions, s.states = append(slices.Clip(s.functions), f), append(s.states, &state{unverified: true})
+	s.functions = append(s.functions, f)
+	s.members = append(s.members, member{state: &state{unverified: true}, active: true})
 	s.grew = true
 }
 
 // Revisit asks for the enclosing devirt<N>(…) to run again, if it has not yet done so N times. The
 // pipeline itself asks when a function pass makes a call direct.
-func (s *Component) Revisit() { s.revisit = true }
-
-// maxRounds bounds how often added functions can restart a stage on one component.
-const maxRounds = 4
-
-func (s *Component) runGroups(c *Context, groups []group) {
-	for round := 0; round == 0 || s.grew && round < maxRounds; round++ {
-		s.grew = false
-		for _, g := range groups {
-			for repeat := 0; repeat == 0 || s.revisit && repeat <= g.repeats; repeat++ {
-				s.revisit = false
-				s.runSteps(c, g.steps, repeat < g.repeats)
-			}
-		}
+func (s *Component) Revisit() {
+	for i := range s.members {
+		s.members[i].revisit = true
 	}
 }
 
-func (s *Component) runSteps(c *Context, steps []*step, mayRepeat bool) {
-	for len(steps) > 0 && !c.stopped() {
-		nested := leadingFunctionSteps(steps)
-		if len(nested) == 0 {
-			s.runPass(c, steps[0])
-			steps = steps[1:]
-			continue
-		}
-		var before census
-		if mayRepeat {
-			before = takeCensus(s.functions)
-		}
-		change := s.runNested(c, nested)
-		if s.change |= change; change != Unchanged && !c.stopped() && before.gainedDirectCall(s.functions) {
-			s.revisit = true
-		}
-		steps = steps[len(nested):]
+// Changed says that the running pass changed f. It is optional: if a pass names no function, its
+// change counts for all. In a large component it spares the others from being optimized again.
+func (s *Component) Changed(f *ir.Function) {
+	if s.reported == nil {
+		s.reported = map[*ir.Function]bool{}
 	}
-}
-
-func (s *Component) runPass(c *Context, pass *step) {
-	change := c.execute(pass, unit{component: s})
-	if s.change |= change; change != Unchanged {
-		for _, state := range s.states {
-			state.changed()
-		}
-	}
-}
-
-func (s *Component) runNested(c *Context, steps []*step) Change {
-	if len(s.functions) == 1 {
-		return c.runFunctionPasses(steps, s.functions[0], s.states[0])
-	}
-	b := newBatch(s.functions, c.run.Workers, func(worker *Context, i int) Change {
-		return worker.runFunctionPasses(steps, s.functions[i], s.states[i])
-	})
-	s.stage.share(c, s.index, b)
-	return b.collect(c)
-}
-
-// A census is the calls of some functions at one time.
-type census struct {
-	indirect []ir.Call
-	direct   int // of functions that have a body
-}
-
-func takeCensus(functions []*ir.Function) (calls census) {
-	for _, f := range functions {
-		for v := range f.Instrs() {
-			call, ok := v.AsCall()
-			switch {
-			case !ok:
-			case callsDefinition(call):
-				calls.direct++
-			case call.Target() == nil:
-				calls.indirect = append(calls.indirect, call)
-			}
-		}
-	}
-	return calls
-}
-
-func callsDefinition(call ir.Call) bool {
-	callee := call.Target()
-	return callee != nil && !callee.IsDeclaration()
-}
-
-// gainedDirectCall reports whether an indirect call has since become direct, or seems to have been
-// replaced by a direct one.
-func (before census) gainedDirectCall(functions []*ir.Function) bool {
-	erased := false
-	for _, call := range before.indirect {
-		if call.Block() == nil {
-			erased = true
-		} else if callsDefinition(call) {
-			return true
-		}
-	}
-	return erased && takeCensus(functions).direct > before.direct
+	s.reported[f] = true
 }

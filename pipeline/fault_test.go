@@ -97,6 +97,25 @@ func TestOutputIsAlwaysVerified(t *testing.T) {
 	}
 }
 
+func TestVerifySeesEveryEarlierChange(t *testing.T) {
+	bad := faulty(pipeline.ChangedInstructions, useBeforeDefinition)
+	whole := modulePass("whole", func(c *pipeline.Context, m *ir.Module) pipeline.Change { return bad.Run(c, m.Function("f3")) })
+	check := func(c *pipeline.Context) pipeline.Change {
+		if c.Verify(); c.Failed() {
+			c.Printf("found")
+		}
+		return pipeline.Unchanged
+	}
+	known := []pipeline.Pass{
+		bad, whole,
+		functionPass("each", func(c *pipeline.Context, _ *ir.Function) pipeline.Change { return check(c) }),
+		modulePass("all", func(c *pipeline.Context, _ *ir.Module) pipeline.Change { return check(c) }),
+	}
+	for _, passes := range []string{"bad,each", "bad,all", "whole,each", "whole,all"} {
+		wantContains(t, run(t, functions(5), parse(t, passes, known...), pipeline.Options{}).Log, "found")
+	}
+}
+
 func TestPanicNamesPassAndFunction(t *testing.T) {
 	bad := faulty(pipeline.Unchanged, func(*pipeline.Context, *ir.Function) { panic("oops") })
 	fan := modulePass("fan", func(c *pipeline.Context, m *ir.Module) pipeline.Change { return c.ForEach(m.Functions(), bad.Run) })

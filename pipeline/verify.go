@@ -69,10 +69,13 @@ func (c *Context) Verify() {
 	switch {
 	case c == c.run.main:
 		err = c.run.verifyChanges()
-	case c.state == nil || c.state.unverified:
-		if err = Scratch[verify.Checker](c).Function(c.Cache.Function()); err == nil {
+	case c.unit.function == nil || c.state == nil:
+		panic("pipeline: only a function pass or a module pass can call Verify")
+	case c.state.unverified || c.run.unverified || c.unit.function.ID() >= c.run.verifiedIDs:
+		if err = Scratch[verify.Checker](c).Function(c.unit.function); err == nil {
 			err = c.Cache.Check(&c.spare)
 		}
+		c.state.unverified = false
 	}
 	if err != nil {
 		c.Fail(&PassError{Fault: faultInvalid, Err: err})
