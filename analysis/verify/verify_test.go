@@ -98,7 +98,7 @@ func TestCheckerIsReusable(t *testing.T) {
 	broken := read(t, "define void @f(i32 nonnull %x) { ret void }").Function("f")
 	sound := read(t, diamond).Function("f")
 	for range 2 {
-		if c.Function(broken) == nil || c.Function(broken) == nil || c.Function(sound) != nil {
+		if first, again := c.Function(broken), c.Function(broken); first == nil || again == nil || c.Function(sound) != nil {
 			t.Fatal("the verdict depends on what was checked before")
 		}
 	}
