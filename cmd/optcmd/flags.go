@@ -1,6 +1,7 @@
 package optcmd
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -43,7 +44,7 @@ type flags struct {
 const maxWorkers = 1024
 
 func (f *flags) declare(known []pipeline.Pass) *cliflag.Set {
-	*f = flags{input: "-", output: "-", infoOutput: "-", passFlags: map[string]string{}}
+	*f = flags{input: "-", passFlags: map[string]string{}}
 	set := cliflag.NewSet(name, "[flags] [input]", "Optimizes LLVM IR. The input is standard input if it is '-' or left out.")
 	f.declareBasics(set)
 	f.declarePrinting(set)
@@ -181,6 +182,7 @@ func (f *flags) parse(set *cliflag.Set, args []string, known []pipeline.Pass) er
 		f.passes = "default<" + f.level + ">"
 	}
 	f.workers = min(f.workers, maxWorkers)
+	f.output, f.infoOutput = cmp.Or(f.output, "-"), cmp.Or(f.infoOutput, "-")
 	for _, pass := range slices.Concat(f.printer.Before, f.printer.After) {
 		if !slices.Contains(names, pass) {
 			return fmt.Errorf("cannot print around the unknown pass '%s'%s", pass, suggest.Hint(pass, names))
