@@ -123,7 +123,7 @@ func (q Query) isUsedAsDefined(v *ir.Value, h hazard) bool {
 func canCreateUndef(v *ir.Value) bool {
 	switch op := v.Op(); {
 	case op.IsCall():
-		return !isTotalCall(ir.Call{Value: v}) && !propagatesPoisonOf(v.Intrinsic())
+		return !isTotalCall(ir.Call{Value: v}) && !IntrinsicPropagatesPoison(v.Intrinsic())
 	case op.IsPure():
 		return false
 	}
@@ -184,7 +184,7 @@ func PropagatesPoison(inst *ir.Value, i int) bool {
 	case ir.OpSelect:
 		return i == 0
 	case ir.OpCall:
-		return propagatesPoisonOf(inst.Intrinsic())
+		return IntrinsicPropagatesPoison(inst.Intrinsic())
 	case ir.OpBitCast:
 		return inst.Type().SameShape(inst.Operand(0).Type())
 	default:
@@ -192,7 +192,9 @@ func PropagatesPoison(inst *ir.Value, i int) bool {
 	}
 }
 
-func propagatesPoisonOf(id intrinsic.ID) bool {
+// IntrinsicPropagatesPoison reports whether an intrinsic works lane by lane, and is poison whenever an
+// argument is.
+func IntrinsicPropagatesPoison(id intrinsic.ID) bool {
 	switch id {
 	case intrinsic.SAddWithOverflow, intrinsic.UAddWithOverflow, intrinsic.SSubWithOverflow, intrinsic.USubWithOverflow,
 		intrinsic.SMulWithOverflow, intrinsic.UMulWithOverflow, intrinsic.Ctpop, intrinsic.Ctlz, intrinsic.Cttz,
