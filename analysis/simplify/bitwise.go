@@ -159,4 +159,3 @@ func (q Query) xor(x, y *ir.Value) *ir.Value {
 	}
 	return q.byTruthTable(ir.OpXor, x, y)
 }
-

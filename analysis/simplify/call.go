@@ -175,7 +175,9 @@ func (q Query) threeWay(signed bool, t *ir.Type, x, y *ir.Value) *ir.Value {
 
 func (q Query) funnel(id intrinsic.ID, high, low, amount *ir.Value) *ir.Value {
 	t := high.Type()
-	isWholeTurn := func(n apint.Int) bool { return t.Width() == 1 || n.URem(apint.New(t.Width(), uint64(t.Width()))).IsZero() }
+	isWholeTurn := func(n apint.Int) bool {
+		return t.Width() == 1 || n.URem(apint.New(t.Width(), uint64(t.Width()))).IsZero()
+	}
 	switch {
 	case q.isUndef(high) && q.isUndef(low):
 		return ir.Undef(t)

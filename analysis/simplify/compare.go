@@ -340,4 +340,3 @@ func (q Query) compareAlike(pred ir.Predicate, x, y *ir.Value) *ir.Value {
 	}
 	return q.Compare(pred, 0, x.Operand(0), y.Operand(0))
 }
-

@@ -1,8 +1,8 @@
 package simplify
 
 import (
-"github.com/ir-opt/iropt/internal/match"
-"github.com/ir-opt/iropt/ir"
+	"github.com/ir-opt/iropt/internal/match"
+	"github.com/ir-opt/iropt/ir"
 )
 
 // A truthTable evaluates a small tree of bitwise operations on up to three unknowns, for all eight

@@ -83,6 +83,9 @@ func (q Query) Dominates(a, b *ir.Block) bool {
 	if a == b || a.IsEntry() {
 		return true
 	}
+	if q.cache != nil {
+		return analysis.Dominators.Of(q.cache).Dominates(a, b)
+	}
 	for range maxChain {
 		if b = b.SinglePred(); b == nil || b == a {
 			break
@@ -117,5 +120,11 @@ func (q Query) follows(inst *ir.Value) bool {
 // followsEdge reports whether every path to q's place takes edge i of a terminator.
 func (q Query) followsEdge(terminator *ir.Value, i int) bool {
 	from, to := terminator.Block(), terminator.Succ(i)
-	return from != nil && from != q.at.Block() && to.SinglePred() == from && q.Dominates(to, q.at.Block())
+	switch {
+	case from == nil || from == q.at.Block() || !q.Dominates(to, q.at.Block()):
+		return false
+	case q.cache == nil:
+		return to.SinglePred() == from
+	}
+	return analysis.Dominators.Of(q.cache).EdgeDominates(from, to, q.at.Block())
 }
