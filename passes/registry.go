@@ -2,6 +2,7 @@
 package passes
 
 import (
+	"github.com/ir-opt/iropt/passes/dce"
 	"github.com/ir-opt/iropt/passes/verify"
 	"github.com/ir-opt/iropt/pipeline"
 )
@@ -10,6 +11,7 @@ import (
 func All() []pipeline.Pass {
 	// One line each, in the order of the alphabet.
 	return []pipeline.Pass{
+		dce.Pass,
 		verify.Function,
 		verify.Module,
 	}
