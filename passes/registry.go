@@ -3,6 +3,7 @@ package passes
 
 import (
 	"github.com/ir-opt/iropt/passes/dce"
+	"github.com/ir-opt/iropt/passes/instcombine"
 	"github.com/ir-opt/iropt/passes/verify"
 	"github.com/ir-opt/iropt/pipeline"
 )
@@ -12,6 +13,7 @@ func All() []pipeline.Pass {
 	// One line each, in the order of the alphabet.
 	return []pipeline.Pass{
 		dce.Pass,
+		instcombine.Pass,
 		verify.Function,
 		verify.Module,
 	}
