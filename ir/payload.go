@@ -56,7 +56,12 @@ func (u *Use) Index() int {
 }
 
 // Operands returns the operands of a node, of which any may be nil. The caller must not change them.
-func (n *Metadata) Operands() []*Metadata { return unsafe.Slice(n.firstOperand, n.numOperands) }
+func (n *Metadata) Operands() []*Metadata {
+	if n == nil {
+		return nil
+	}
+	return unsafe.Slice(n.firstOperand, n.numOperands)
+}
 
 // Ints returns the numeric fields of a node, or the elements of an expression. The caller must not
 // change them.

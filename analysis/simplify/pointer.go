@@ -38,6 +38,9 @@ func (q Query) GEP(flags ir.Flags, source *ir.Type, base *ir.Value, indices ...*
 // addedDifference simplifies base + (p - base) / size × size, where p points into the same object.
 func addedDifference(base, index *ir.Value, size uint64) *ir.Value {
 	if size > 1 {
+		if !index.Op().IsBinary() {
+			return nil
+		}
 		difference, c := match.WithInt(index, index.Op())
 		switch {
 		case !index.HasFlags(ir.Exact) || difference == nil:
