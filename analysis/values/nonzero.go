@@ -36,7 +36,7 @@ func (q Query) isNonZero(v *ir.Value) bool {
 func excludesZero(r constrange.Range) bool { return !r.Contains(apint.Zero(r.Width())) }
 
 func conditionExcludesZero(v, cond *ir.Value, truth bool) bool {
-	return excludesZero(RangeFromCondition(v, cond, truth, shallowRange))
+	return excludesZero(RangeFromCondition(v, cond, truth, ShallowRange))
 }
 
 func constantIsNonZero(c *ir.Value) bool {
@@ -358,7 +358,7 @@ func (q Query) IsPowerOfTwo(v *ir.Value, orZero bool) bool {
 	found := false
 	q.eachCondition(v, func(cond *ir.Value, truth bool) {
 		if _, count, _ := match.Compare(cond, truth); count != nil && match.Call(count, intrinsic.Ctpop) == v {
-			r := RangeFromCondition(count, cond, truth, shallowRange)
+			r := RangeFromCondition(count, cond, truth, ShallowRange)
 			found = found || r.UMax().Limited(2) <= 1 && (orZero || excludesZero(r))
 		}
 	})

@@ -18,7 +18,16 @@ func (q Query) Range(v *ir.Value) constrange.Range {
 	if inner, ok := q.deeper(v); ok {
 		r = r.Intersect(inner.operationRange(v))
 	}
-	q.eachCondition(v, func(cond *ir.Value, truth bool) { r = r.Intersect(RangeFromCondition(v, cond, truth, shallowRange)) })
+	return q.narrowByContext(v, r)
+}
+
+// RangeByContext returns the range that the branches and assumptions at q's place give to an integer.
+func (q Query) RangeByContext(v *ir.Value) constrange.Range {
+	return q.narrowByContext(v, constrange.Full(v.Type().Width()))
+}
+
+func (q Query) narrowByContext(v *ir.Value, r constrange.Range) constrange.Range {
+	q.eachCondition(v, func(cond *ir.Value, truth bool) { r = r.Intersect(RangeFromCondition(v, cond, truth, ShallowRange)) })
 	return r
 }
 
@@ -121,8 +130,8 @@ func DeclaredRange(v *ir.Value) (r constrange.Range, ok bool) {
 	return r.Intersect(listed), true
 }
 
-// shallowRange is the range of v without a look at other instructions.
-func shallowRange(v *ir.Value) constrange.Range { return Query{depth: maxDepth}.Range(v) }
+// ShallowRange returns the range of an integer without a look at other instructions.
+func ShallowRange(v *ir.Value) constrange.Range { return Query{depth: maxDepth}.Range(v) }
 
 func (q Query) operationRange(v *ir.Value) constrange.Range {
 	switch v.Op() {
@@ -166,11 +175,11 @@ func SelectRange(sel *ir.Value, rangeOf func(*ir.Value) constrange.Range, neverU
 		v := arm(sel, truth)
 		r := rangeOf(v)
 		if negated := match.Neg(v); negated != nil && negated == arm(sel, !truth) && neverUndef(negated) {
-			allowed := RangeFromCondition(negated, sel.Operand(0), truth, shallowRange)
+			allowed := RangeFromCondition(negated, sel.Operand(0), truth, ShallowRange)
 			return r.Intersect(constrange.Single(apint.Zero(r.Width())).Sub(allowed, v.Flags()))
 		}
 		if !v.IsConstant() {
-			if allowed := RangeFromCondition(v, sel.Operand(0), truth, shallowRange); !allowed.IsFull() && neverUndef(v) {
+			if allowed := RangeFromCondition(v, sel.Operand(0), truth, ShallowRange); !allowed.IsFull() && neverUndef(v) {
 				return r.Intersect(allowed)
 			}
 		}
