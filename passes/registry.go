@@ -4,6 +4,7 @@ package passes
 import (
 	"github.com/ir-opt/iropt/passes/dce"
 	"github.com/ir-opt/iropt/passes/instcombine"
+	"github.com/ir-opt/iropt/passes/instsimplify"
 	"github.com/ir-opt/iropt/passes/verify"
 	"github.com/ir-opt/iropt/pipeline"
 )
@@ -14,6 +15,7 @@ func All() []pipeline.Pass {
 	return []pipeline.Pass{
 		dce.Pass,
 		instcombine.Pass,
+		instsimplify.Pass,
 		verify.Function,
 		verify.Module,
 	}
