@@ -5,6 +5,7 @@ import (
 	"github.com/ir-opt/iropt/passes/dce"
 	"github.com/ir-opt/iropt/passes/instcombine"
 	"github.com/ir-opt/iropt/passes/instsimplify"
+	"github.com/ir-opt/iropt/passes/mem2reg"
 	"github.com/ir-opt/iropt/passes/verify"
 	"github.com/ir-opt/iropt/pipeline"
 )
@@ -16,6 +17,7 @@ func All() []pipeline.Pass {
 		dce.Pass,
 		instcombine.Pass,
 		instsimplify.Pass,
+		mem2reg.Pass,
 		verify.Function,
 		verify.Module,
 	}
