@@ -3,6 +3,9 @@ package passes
 
 import (
 	"github.com/ir-opt/iropt/passes/dce"
+	"github.com/ir-opt/iropt/passes/functionattrs"
+	"github.com/ir-opt/iropt/passes/globaldce"
+	"github.com/ir-opt/iropt/passes/inline"
 	"github.com/ir-opt/iropt/passes/instcombine"
 	"github.com/ir-opt/iropt/passes/instsimplify"
 	"github.com/ir-opt/iropt/passes/mem2reg"
@@ -15,6 +18,10 @@ func All() []pipeline.Pass {
 	// One line each, in the order of the alphabet.
 	return []pipeline.Pass{
 		dce.Pass,
+		functionattrs.Pass,
+		globaldce.Pass,
+		inline.Always,
+		inline.Pass,
 		instcombine.Pass,
 		instsimplify.Pass,
 		mem2reg.Pass,
