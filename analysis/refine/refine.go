@@ -20,6 +20,7 @@ import (
 	"sync"
 
 	"github.com/ir-opt/iropt/analysis/refine/internal/symbolic"
+	"github.com/ir-opt/iropt/analysis/refine/internal/trial"
 	"github.com/ir-opt/iropt/analysis/refine/internal/witness"
 	"github.com/ir-opt/iropt/internal/smt"
 	"github.com/ir-opt/iropt/ir"
@@ -44,6 +45,9 @@ type Options struct {
 	// NoUndef assumes that arguments, memory and the results of calls are not undef.
 	// They may still be poison. That makes proofs cheaper.
 	NoUndef bool
+	// CalleesWrite lets unknown functions write through their arguments in the interpreter.
+	// That finds more faults. Proofs always allow for it.
+	CalleesWrite bool
 }
 
 // A Verdict is what a check found.
@@ -172,10 +176,23 @@ func partsOf(t *ir.Type) []*ir.Type {
 // Check reports whether target refines source. Both must be valid. They may be in
 // one module or in two, whose globals are paired by name.
 func (c *Checker) Check(ctx context.Context, source, target *ir.Function) Result {
+	return c.CheckReading(ctx, source, target, func(*ir.Function) bool { return true })
+}
+
+// CheckReading is [Checker.Check] that reads the body of a callee only if readable
+// accepts it, so that the others can be edited meanwhile.
+func (c *Checker) CheckReading(ctx context.Context, source, target *ir.Function, readable func(*ir.Function) bool) Result {
 	if err := Comparable(source, target); err != nil {
 		return Result{Reason: err.Error()}
 	}
-	var r Result
+	tried := trial.Run(ctx, source, target, trial.Options{
+		Trials: max(c.options.Trials, 0), NoUndef: c.options.NoUndef, CalleesWrite: c.options.CalleesWrite, Readable: readable,
+	})
+	r := Result{Inputs: tried.Agreed, Counterexample: tried.Counterexample}
+	if r.Counterexample != nil {
+		r.Verdict = Refuted
+		return r
+	}
 	var err error
 	switch r.Counterexample, err = c.prove(ctx, source, target); {
 	case r.Counterexample != nil:
@@ -184,8 +201,10 @@ func (c *Checker) Check(ctx context.Context, source, target *ir.Function) Result
 		r.Verdict = Proved
 	case r.Inputs > 0:
 		r.Verdict, r.Reason = Tested, err.Error()
+	case tried.Obstacle != "":
+		r.Reason = fmt.Sprintf("%v; no input could be compared (%s)", err, tried.Obstacle)
 	default:
-		r.Reason = err.Error() + r.Reason
+		r.Reason = err.Error()
 	}
 	return r
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/ir-opt/iropt/cmd/filecheckcmd"
 	"github.com/ir-opt/iropt/cmd/optcmd"
 	"github.com/ir-opt/iropt/cmd/runcmd"
+	"github.com/ir-opt/iropt/cmd/tvcmd"
 	"github.com/ir-opt/iropt/command"
 )
 
@@ -14,6 +15,7 @@ func Commands() map[string]command.Func {
 		"FileCheck":    filecheckcmd.Run,
 		"ir-filecheck": filecheckcmd.Run,
 		"ir-opt":       optcmd.Run,
+		"ir-tv":        tvcmd.Run,
 		"ir-run":       runcmd.Run,
 	}
 }

@@ -17,6 +17,24 @@ import (
 	"github.com/ir-opt/iropt/pipeline/instrument"
 )
 
+// runPipeline runs p, with validation if that was asked for.
+func (in *invocation) runPipeline(ctx context.Context, p *pipeline.Pipeline, m *ir.Module) error {
+	options := in.pipelineOptions()
+	if in.validateEach == "" {
+		return p.Run(ctx, m, options)
+	}
+	in.validation.TestOnly = in.validateEach == "test"
+	validator := instrument.NewValidator(ctx, in.validation)
+	defer validator.Close()
+	options.Hooks = slices.Insert(options.Hooks, 0, validator.Hook)
+	if err := p.Run(ctx, m, options); err != nil {
+		return err
+	}
+	proved, tested, skipped := validator.Counts()
+	fmt.Fprintf(in.messages(), "validation: %d proved, %d only tested, %d skipped\n", proved, tested, skipped)
+	return nil
+}
+
 // pipelineOptions turns the flags into options and hooks.
 func (in *invocation) pipelineOptions() pipeline.Options {
 	options := pipeline.Options{

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ir-opt/iropt/analysis/refine"
 	"github.com/ir-opt/iropt/internal/cliflag"
 	"github.com/ir-opt/iropt/internal/suggest"
 	"github.com/ir-opt/iropt/pipeline"
@@ -27,6 +28,8 @@ type flags struct {
 	stripDebug                        bool
 
 	verifyEach   bool
+	validateEach string
+	validation   refine.Options
 	printer      instrument.Printer
 	printChanged string
 	bisect       bool
@@ -99,6 +102,11 @@ func (f *flags) declarePrinting(set *cliflag.Set) {
 func (f *flags) declareDiagnosis(set *cliflag.Set) {
 	set.Bool(&f.verifyEach, "verify-each", "after each pass, check the IR, the cached analyses and the reported change").
 		Alias("verify-dom-info", "verify-loop-info", "verify-memoryssa", "verify-scev", "verify-analysis-invalidation")
+	set.Choice(&f.validateEach, "validate-each", []string{"prove", "test"},
+		"after each pass, check that what it changed keeps its meaning; =test needs no solver and is much faster").Optional("prove")
+	set.Count(&f.validation.Trials, "validate-trials", "N", "inputs that -validate-each tries for each change")
+	set.Count(&f.validation.Effort, "validate-effort", "N", "solver steps that -validate-each spends on each query")
+	set.Bool(&f.validation.NoUndef, "validate-no-undef", "let -validate-each assume that inputs are not undef")
 	set.Func("opt-bisect-limit", "N", "run only the first N optional passes, on one worker; -1 lists them all", func(value string) (err error) {
 		if f.bisectLimit, err = strconv.Atoi(value); err != nil {
 			return errors.New("expected an integer")

@@ -103,7 +103,7 @@ func (in *invocation) optimize(ctx context.Context, p *pipeline.Pipeline) error 
 	}
 	in.beginPhase("verifying and optimizing")
 	in.prepare(m)
-	if err := p.Run(ctx, m, in.pipelineOptions()); err != nil {
+	if err := in.runPipeline(ctx, p, m); err != nil {
 		return err
 	}
 	in.beginPhase("writing")

@@ -43,6 +43,7 @@ func Run(ctx context.Context, call command.Call) int {
 	flags.List(&s.only, "func", "NAMES", "check only these functions")
 	flags.Bool(&s.TestOnly, "test-only", "try inputs in the interpreter, and prove nothing")
 	flags.Bool(&s.NoUndef, "disable-undef-input", "assume that inputs are not undef")
+	flags.Bool(&s.CalleesWrite, "callees-write", "let unknown functions write through their arguments in the interpreter")
 	flags.Count(&s.Trials, "trials", "N", "inputs to try in the interpreter")
 	flags.Count(&s.Effort, "effort", "N", "the solver's steps for each query")
 	flags.String(&s.Solver, "solver", "PROGRAM", "the z3 to run")

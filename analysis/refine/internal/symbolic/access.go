@@ -117,9 +117,10 @@ func (e *execution) write(at location, cells []cell) {
 func (e *execution) toCells(x value, t *ir.Type) []cell {
 	if t.IsAggregate() {
 		var cells []cell
+		origin := smt.Concat(append(x.terms(), e.no)...)
 		padTo := func(size uint64) {
 			for uint64(len(cells)) < size {
-				cells = append(cells, e.undefCell(e.no))
+				cells = append(cells, e.undefCell(smt.Concat(origin, e.Uint(16, uint64(len(cells))))))
 			}
 		}
 		for i := range t.Len() {
@@ -151,6 +152,7 @@ func (e *execution) padded(x value, t *ir.Type) lane {
 		e.giveUpIf(l.poison.Ne(whole.poison), "a byte that is partly poison")
 	}
 	if extra := int(8*t.StoreSize() - t.Bits()); extra > 0 {
+		e.doubtIf(e.Bool(e.layout.BigEndian()), "where the bits of part of a byte go")
 		whole.bits = smt.Concat(e.choose(roleOther, whole.bits, e.Uint(extra, 0)), whole.bits)
 	}
 	return whole

@@ -31,6 +31,9 @@ const (
 )
 
 func (e *execution) choose(r role, origin, usual *smt.Term) *smt.Term {
+	if r == roleOther && origin.IsMarked() { // it is made anew with the undef that it follows from
+		r = roleUndef
+	}
 	c := &choice{owner: e, role: r, origin: e.settle(origin), usual: e.settle(usual)}
 	if r == roleUndef {
 		c.variable = e.MarkedVar(usual.Width())

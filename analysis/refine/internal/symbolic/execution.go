@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ir-opt/iropt/cfg"
 	"github.com/ir-opt/iropt/internal/smt"
 	"github.com/ir-opt/iropt/ir"
 )
@@ -77,30 +78,10 @@ func (e *execution) hasFlushingMode() bool {
 	})
 }
 
-// blockOrder returns the blocks in reverse postorder. The budget bounds the recursion.
-func (e *execution) blockOrder() []*ir.Block {
-	var order []*ir.Block
-	var seen ir.BlockMap[bool]
-	var visit func(*ir.Block)
-	visit = func(b *ir.Block) {
-		e.Charge(10)
-		seen.Set(b, true)
-		for succ := range b.Succs() {
-			if !seen.Get(succ) {
-				visit(succ)
-			}
-		}
-		order = append(order, b)
-	}
-	visit(e.function.Entry())
-	slices.Reverse(order)
-	return order
-}
-
 // sweepBlocks encodes the blocks in reverse postorder. Backward edges lead into
 // the next sweep, which unrolls any cycle, reducible or not.
 func (e *execution) sweepBlocks() {
-	order := e.blockOrder()
+	order := cfg.NewOrder(e.function).ReversePostorder()
 	for sweeps, unknown := 0, 0; len(e.entering) > 0; sweeps++ {
 		pending := e.no
 		for _, b := range order {

@@ -61,7 +61,8 @@ func (r reading) number(t *smt.Term) uint64 {
 
 // blame names the limit of the model that a world runs into.
 func (s *search) blame(model *smt.Model) string {
-	for _, c := range slices.Concat(s.giveUps, s.doubts) {
+	always := slices.DeleteFunc(slices.Clone(s.doubts), func(c caveat) bool { return !c.when.IsOnes() })
+	for _, c := range slices.Concat(s.giveUps, always, s.doubts) {
 		if (reading{s, model}).holds(c.when) {
 			return c.what
 		}

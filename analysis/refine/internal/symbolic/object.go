@@ -182,19 +182,35 @@ func (w *world) perObject(id *smt.Term, known func(*object) *smt.Term, unknown f
 
 // extent returns the base and size of an object.
 func (w *world) extent(id *smt.Term) (base, size *smt.Term) {
-	ask := func(property func(*smt.Term) *smt.Term) func(*smt.Term) *smt.Term {
-		return func(id *smt.Term) *smt.Term {
-			if id.IsZero() {
-				return w.address(0)
-			}
-			if !id.IsMarked() && !slices.Contains(w.objects.unknown, id) {
-				w.objects.unknown = append(w.objects.unknown, id)
-			}
-			return property(id)
-		}
+	base = w.perObject(id, func(o *object) *smt.Term { return o.base }, func(id *smt.Term) *smt.Term {
+		base, _ := w.unknownExtent(id)
+		return base
+	})
+	size = w.perObject(id, func(o *object) *smt.Term { return o.size }, func(id *smt.Term) *smt.Term {
+		_, size := w.unknownExtent(id)
+		return size
+	})
+	return base, size
+}
+
+func (w *world) unknownExtent(id *smt.Term) (base, size *smt.Term) {
+	if id.IsZero() {
+		return w.address(0), w.address(0)
 	}
-	return w.perObject(id, func(o *object) *smt.Term { return o.base }, ask(w.unknownBase)),
-		w.perObject(id, func(o *object) *smt.Term { return o.size }, ask(w.unknownSize))
+	if usual := w.settle(id); !slices.Contains(w.objects.unknown, usual) {
+		w.objects.unknown = append(w.objects.unknown, usual)
+	}
+	base, size = w.unknownBase(id), w.unknownSize(id)
+	if id.IsMarked() { // each use is another term, of which no facts are stated
+		exists := id.Is(nullObject).Not()
+		usable := exists.And(isProper(base, size))
+		return usable.Ite(base, exists.Resize(base.Width(), false)), usable.Ite(size, w.address(0))
+	}
+	return base, size
+}
+
+func isProper(base, size *smt.Term) *smt.Term {
+	return base.Is(0).Not().And(size.Sign().Not()).And(size.Ule(base.Not()))
 }
 
 // holds returns whether n bytes at p are within its object.
@@ -219,12 +235,9 @@ func (w *world) isAligned(address *smt.Term, align ir.Align) *smt.Term {
 // facts returns what is true of all objects: they do not hold null, wrap around or overlap.
 func (w *world) facts() *smt.Term {
 	t, facts := &w.objects, w.yes
-	proper := func(base, size *smt.Term) *smt.Term {
-		return base.Is(0).Not().And(size.Sign().Not()).And(size.Ule(base.Not()))
-	}
 	var placed []*object
 	for _, o := range t.all {
-		facts = facts.And(o.facts).And(proper(o.base, o.size)).And(w.isAligned(o.base, o.align))
+		facts = facts.And(o.facts).And(isProper(o.base, o.size)).And(w.isAligned(o.base, o.align))
 		if len(t.unknown) > 0 {
 			facts = facts.And(w.unknownBase(o.id).Eq(o.base)).And(w.unknownSize(o.id).Eq(o.size)).
 				And(w.unknownWritable(o.id).Eq(w.Bool(!o.readOnly)))
@@ -236,7 +249,7 @@ func (w *world) facts() *smt.Term {
 	}
 	for _, id := range t.unknown {
 		o := &object{id: id, base: w.unknownBase(id), size: w.unknownSize(id)}
-		facts = facts.And(id.Is(nullObject).Ite(o.base.Is(0).And(o.size.Is(0)), proper(o.base, o.size)))
+		facts = facts.And(id.Is(nullObject).Ite(o.base.Is(0).And(o.size.Is(0)), isProper(o.base, o.size)))
 		if t.addressesMatter {
 			placed = append(placed, o)
 		}
