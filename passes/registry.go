@@ -8,6 +8,7 @@ import (
 	"github.com/ir-opt/iropt/passes/inline"
 	"github.com/ir-opt/iropt/passes/instcombine"
 	"github.com/ir-opt/iropt/passes/instsimplify"
+	"github.com/ir-opt/iropt/passes/loopform"
 	"github.com/ir-opt/iropt/passes/mem2reg"
 	"github.com/ir-opt/iropt/passes/verify"
 	"github.com/ir-opt/iropt/pipeline"
@@ -24,6 +25,8 @@ func All() []pipeline.Pass {
 		inline.Pass,
 		instcombine.Pass,
 		instsimplify.Pass,
+		loopform.LCSSA,
+		loopform.Simplify,
 		mem2reg.Pass,
 		verify.Function,
 		verify.Module,
