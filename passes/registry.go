@@ -2,6 +2,7 @@
 package passes
 
 import (
+	"github.com/ir-opt/iropt/passes/adce"
 	"github.com/ir-opt/iropt/passes/dce"
 	"github.com/ir-opt/iropt/passes/functionattrs"
 	"github.com/ir-opt/iropt/passes/globaldce"
@@ -10,6 +11,8 @@ import (
 	"github.com/ir-opt/iropt/passes/instsimplify"
 	"github.com/ir-opt/iropt/passes/loopform"
 	"github.com/ir-opt/iropt/passes/mem2reg"
+	"github.com/ir-opt/iropt/passes/printcfg"
+	"github.com/ir-opt/iropt/passes/sroa"
 	"github.com/ir-opt/iropt/passes/verify"
 	"github.com/ir-opt/iropt/pipeline"
 )
@@ -18,6 +21,7 @@ import (
 func All() []pipeline.Pass {
 	// One line each, in the order of the alphabet.
 	return []pipeline.Pass{
+		adce.Pass,
 		dce.Pass,
 		functionattrs.Pass,
 		globaldce.Pass,
@@ -28,6 +32,10 @@ func All() []pipeline.Pass {
 		loopform.LCSSA,
 		loopform.Simplify,
 		mem2reg.Pass,
+		printcfg.DomTree,
+		printcfg.Loops,
+		printcfg.PostDomTree,
+		sroa.Pass,
 		verify.Function,
 		verify.Module,
 	}
