@@ -17,8 +17,10 @@ import (
 
 const declarations = `
 @g = global i32 0
+@large = global [32 x i8] zeroinitializer
 @table = constant [2 x i8] c"\07\09"
 declare void @f()
+declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @use(ptr)
 declare i8 @get()
 declare i64 @strlen(ptr)
@@ -60,6 +62,8 @@ func pairs() []pair {
 		{"select to branch", "i8(i1 %c)", "%r = select i1 %c, i8 1, i8 2; ret i8 %r", "br i1 %c, label %a, label %b; a:; ret i8 1; b:; ret i8 2", refuted},
 		{"division speculated", "void(i8 %x)", "ret void", "%q = sdiv i8 %x, -1; ret void", refuted},
 		{"lanes in order", "i8(<2 x i8> %v)", "%r = extractelement <2 x i8> %v, i32 0; ret i8 %r", "%w = bitcast <2 x i8> %v to i16; %r = trunc i16 %w to i8; ret i8 %r", refuted},
+		{"a scalar spread over lanes", "<2 x ptr>(ptr %p)", "%r = getelementptr i8, ptr %p, <2 x i64> zeroinitializer; ret <2 x ptr> %r",
+			"%v = insertelement <2 x ptr> poison, ptr %p, i64 0; %r = insertelement <2 x ptr> %v, ptr %p, i64 1; ret <2 x ptr> %r", proved},
 		{"adding minus zero", "half(half %x)", "%r = fadd half %x, -0.0; ret half %r", "ret half %x", proved},
 		{"adding zero", "half(half %x)", "%r = fadd half %x, 0.0; ret half %r", "ret half %x", refuted},
 		{"adding zero with nsz", "half(half %x)", "%r = fadd nsz half %x, 0.0; ret half %r", "ret half %x", proved},
@@ -72,6 +76,10 @@ func pairs() []pair {
 		{"a store that a call sees", "void()", "store i32 1, ptr @g; call void @f(); store i32 2, ptr @g; ret void", "call void @f(); store i32 2, ptr @g; ret void", refuted},
 		{"a load speculated", "void(ptr %p)", "ret void", "%x = load i8, ptr %p; ret void", refuted},
 		{"a load that is safe", "void(ptr dereferenceable(1) %p)", "ret void", "%x = load i8, ptr %p; ret void", proved},
+		{"a large variable's alignment", "void()", "store i8 0, ptr @large; ret void", "store i8 0, ptr @large, align 16; ret void", proved},
+		{"a call that only writes", "void()", "call void @f() memory(write); call void @f() memory(write); ret void", "call void @f() memory(write); ret void", unknown},
+		{"a copy as an integer", "void(ptr %p, i8 %x)", "store i8 %x, ptr @g; call void @llvm.memmove.p0.p0.i64(ptr %p, ptr @g, i64 2, i1 false); ret void",
+			"store i8 %x, ptr @g; %v = load i16, ptr @g; store i16 %v, ptr %p, align 1; ret void", unknown},
 		{"a table", "i8(i1 noundef %i)", "%n = zext i1 %i to i64; %p = getelementptr i8, ptr @table, i64 %n; %r = load i8, ptr %p; ret i8 %r", "%r = select i1 %i, i8 9, i8 7; ret i8 %r", proved},
 		{"calls merged", "i8()", "%a = call i8 @get(); %b = call i8 @get(); ret i8 %b", "%a = call i8 @get(); ret i8 %a", refuted},
 		{"a trap hoisted over a call", "void(i8 noundef %x)", "call void @f(); %q = udiv i8 1, %x; ret void", "%q = udiv i8 1, %x; call void @f(); ret void", refuted},

@@ -78,12 +78,10 @@ func (m *Machine) evaluateConstant(c *ir.Value) Value {
 
 func (m *Machine) global(g *ir.Global) *Object {
 	if m.globals[g] == nil {
-		size, align := g.ValueType().Size(), g.Value().KnownAlign()
+		size, align := g.ValueType().Size(), g.PlacedAlign()
 		isFunction := g.Value().Op() == ir.OpFunction
 		if isFunction {
 			size = 1
-		} else if g.Align == 0 && !g.IsDeclaration() {
-			align = g.ValueType().PrefAlign()
 		}
 		o := m.place(GlobalObject, size, align)
 		o.site, o.readOnly = g.Value(), g.Constant || isFunction

@@ -47,7 +47,9 @@ func (e *execution) lanewise(t *ir.Type, operands []value, f func([]lane) lane) 
 	for i := range result {
 		lanes := make([]lane, len(operands))
 		for j, operand := range operands {
-			lanes[j] = operand[i%len(operand)]
+			if lanes[j] = operand[i%len(operand)]; i >= len(operand) { // each lane is another use
+				lanes[j] = lanes[j].mapTerms(e.rechoose(roleUndef))
+			}
 		}
 		result[i] = f(lanes)
 		for _, l := range lanes {

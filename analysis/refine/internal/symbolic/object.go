@@ -130,7 +130,7 @@ func (e *execution) global(g *ir.Global) *object {
 	if size, known := o.size.Value(); o.readOnly != readOnly || known && size.Uint64() != g.ValueType().Size() {
 		unsupported("the global %s, which differs between the modules", name)
 	}
-	o.align = max(o.align, g.Value().KnownAlign())
+	o.align = max(o.align, g.PlacedAlign())
 	e.globals[o] = g
 	return o
 }

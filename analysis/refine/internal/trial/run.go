@@ -109,7 +109,7 @@ func (r *run) extern(c *interp.Call) interp.Value {
 		r.doubt = "a change in " + name
 	}
 	var random *rand.Rand
-	isEvent := call.Memory().At(ir.InaccessibleMem).Writes() && call.Memory().At(ir.OtherMem).Writes()
+	isEvent := call.Memory().At(ir.InaccessibleMem) == ir.Mod|ir.Ref && call.Memory().At(ir.OtherMem).Writes()
 	if isEvent {
 		random = r.random("event", len(r.events))
 		r.events = append(r.events, r.observe(c, name, random))

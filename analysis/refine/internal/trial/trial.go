@@ -8,6 +8,7 @@ package trial
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/ir-opt/iropt/analysis/refine/internal/promise"
 	"github.com/ir-opt/iropt/analysis/refine/internal/witness"
@@ -48,6 +49,7 @@ type plan struct {
 	library        *target.Library
 	constants      []apint.Int // of both functions
 	exception      *ir.Type    // what the source's landing pads receive
+	copies         bool        // the source has a memcpy or memmove
 	usesMemory     bool
 	apart          bool   // no two pointers may lead to one object
 	doubt          string // why no difference counts
@@ -89,6 +91,9 @@ func (p *plan) survey() {
 				}) {
 					p.constants = append(p.constants, x)
 				}
+			}
+			if m, ok := v.AsMemIntrinsic(); ok && !m.IsSet() && f == p.source {
+				p.copies = true
 			}
 			if v.Op() == ir.OpLandingPad && p.source.Module() == p.target.Module() {
 				p.exception = v.Type()
@@ -169,6 +174,8 @@ func judge(s, t *run) (obstacle string, c *witness.Counterexample) {
 		return "a difference may be a choice of " + s.result.Choices.String(), nil
 	case t.result.Choices&interp.EnvironmentChoice != 0:
 		return "a difference may be due to the environment", nil
+	case s.copies && strings.Contains(c.Target, "poison"): // a copy as an integer spreads it, which is accepted
+		return "a difference may be due to poison in copied memory", nil
 	case s.doubt != "":
 		return "a difference may be due to " + s.doubt, nil
 	case t.doubt != "":
