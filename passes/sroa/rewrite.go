@@ -204,6 +204,6 @@ func (s *splitter) rewriteChoice(p *partition, sl *slice) {
 	pointer, align := s.address(p, sl)
 	choice.ReplaceOperand(old, pointer)
 	for access := range choice.Users() {
-		access.SetAlign(min(access.Align(), align))
+		access.SetAlign(min(access.Align(), align)).SetMetadata(ir.MDInvariantGroup, nil)
 	}
 }
