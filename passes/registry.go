@@ -3,6 +3,7 @@ package passes
 
 import (
 	"github.com/ir-opt/iropt/passes/adce"
+	"github.com/ir-opt/iropt/passes/correlated"
 	"github.com/ir-opt/iropt/passes/dce"
 	"github.com/ir-opt/iropt/passes/functionattrs"
 	"github.com/ir-opt/iropt/passes/globaldce"
@@ -12,6 +13,7 @@ import (
 	"github.com/ir-opt/iropt/passes/loopform"
 	"github.com/ir-opt/iropt/passes/mem2reg"
 	"github.com/ir-opt/iropt/passes/printcfg"
+	"github.com/ir-opt/iropt/passes/sccp"
 	"github.com/ir-opt/iropt/passes/sroa"
 	"github.com/ir-opt/iropt/passes/verify"
 	"github.com/ir-opt/iropt/pipeline"
@@ -22,6 +24,7 @@ func All() []pipeline.Pass {
 	// One line each, in the order of the alphabet.
 	return []pipeline.Pass{
 		adce.Pass,
+		correlated.Pass,
 		dce.Pass,
 		functionattrs.Pass,
 		globaldce.Pass,
@@ -36,6 +39,8 @@ func All() []pipeline.Pass {
 		printcfg.Loops,
 		printcfg.PostDomTree,
 		sroa.Pass,
+		sccp.Interprocedural,
+		sccp.Pass,
 		verify.Function,
 		verify.Module,
 	}

@@ -70,6 +70,11 @@ func removeEdges(b, keep *ir.Block) {
 			targets = append(targets, succ)
 		}
 	}
+	RemovePhiEntriesOfEdges(b, targets)
+}
+
+// RemovePhiEntriesOfEdges removes the phi entries for an edge from b to each of targets, which it reorders.
+func RemovePhiEntriesOfEdges(b *ir.Block, targets []*ir.Block) {
 	targets = sortedByID(targets)
 	for len(targets) > 0 {
 		n := 1
