@@ -14,6 +14,7 @@ import (
 	"github.com/ir-opt/iropt/passes/mem2reg"
 	"github.com/ir-opt/iropt/passes/printcfg"
 	"github.com/ir-opt/iropt/passes/sccp"
+	"github.com/ir-opt/iropt/passes/simplifycfg"
 	"github.com/ir-opt/iropt/passes/sroa"
 	"github.com/ir-opt/iropt/passes/verify"
 	"github.com/ir-opt/iropt/pipeline"
@@ -41,6 +42,7 @@ func All() []pipeline.Pass {
 		sroa.Pass,
 		sccp.Interprocedural,
 		sccp.Pass,
+		simplifycfg.Pass,
 		verify.Function,
 		verify.Module,
 	}
