@@ -70,7 +70,7 @@ type state struct {
 var key = &analysis.Key[state]{Name: "aa", Compute: func(c *analysis.Cache, f *ir.Function, s *state) {
 	s.cache, s.function = c, f
 	s.escapes.Reset()
-	s.library.reset(f.Module())
+	s.library.reset()
 	s.scopes.found = false
 }}
 

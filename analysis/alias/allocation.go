@@ -16,29 +16,15 @@ type libraryFunction struct {
 
 // A libraryCache saves looking callees up by name.
 type libraryCache struct {
-	module  *ir.Module
-	triple  string
-	library *target.Library
 	dirty   bool
 	entries [32]libraryFunction
 }
 
-func (c *libraryCache) reset(m *ir.Module) {
-	if c.module != m || c.triple != m.Triple {
-		c.module, c.triple, c.library = m, m.Triple, nil
-	}
+func (c *libraryCache) reset() {
 	if c.dirty {
 		clear(c.entries[:])
 		c.dirty = false
 	}
-}
-
-// Library returns the C and C++ library of the function's target.
-func (o Oracle) Library() *target.Library {
-	if o.library.library == nil {
-		o.library.library = target.LibraryOf(o.library.module)
-	}
-	return o.library.library
 }
 
 // libraryCall returns the library function that a call is known to call, or nil. The result is valid
@@ -50,7 +36,7 @@ func (o Oracle) libraryCall(call ir.Call) *libraryFunction {
 	}
 	entry := &o.library.entries[uint(callee.ID())%uint(len(o.library.entries))]
 	if entry.callee != callee {
-		*entry, o.library.dirty = libraryFunction{callee: callee, fn: o.Library().Called(call.Value)}, true
+		*entry, o.library.dirty = libraryFunction{callee: callee, fn: o.cache.Target().Library.Called(call.Value)}, true
 	}
 	if entry.fn == nil {
 		return nil
