@@ -5,6 +5,7 @@ import (
 	"github.com/ir-opt/iropt/passes/adce"
 	"github.com/ir-opt/iropt/passes/correlated"
 	"github.com/ir-opt/iropt/passes/dce"
+	"github.com/ir-opt/iropt/passes/dse"
 	"github.com/ir-opt/iropt/passes/functionattrs"
 	"github.com/ir-opt/iropt/passes/globaldce"
 	"github.com/ir-opt/iropt/passes/inline"
@@ -12,6 +13,7 @@ import (
 	"github.com/ir-opt/iropt/passes/instsimplify"
 	"github.com/ir-opt/iropt/passes/loopform"
 	"github.com/ir-opt/iropt/passes/mem2reg"
+	"github.com/ir-opt/iropt/passes/memcpyopt"
 	"github.com/ir-opt/iropt/passes/printcfg"
 	"github.com/ir-opt/iropt/passes/sccp"
 	"github.com/ir-opt/iropt/passes/simplifycfg"
@@ -27,6 +29,7 @@ func All() []pipeline.Pass {
 		adce.Pass,
 		correlated.Pass,
 		dce.Pass,
+		dse.Pass,
 		functionattrs.Pass,
 		globaldce.Pass,
 		inline.Always,
@@ -36,6 +39,7 @@ func All() []pipeline.Pass {
 		loopform.LCSSA,
 		loopform.Simplify,
 		mem2reg.Pass,
+		memcpyopt.Pass,
 		printcfg.DomTree,
 		printcfg.Loops,
 		printcfg.PostDomTree,
