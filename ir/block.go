@@ -251,3 +251,18 @@ func (v *Value) AsBlockAddress() (f *Function, b *Block, ok bool) {
 	target := payloadOf[blockTarget](v)
 	return target.fn, target.block, true
 }
+
+// MustTailCall returns the musttail call whose result b returns, or nil.
+func (b *Block) MustTailCall() *Value {
+	if b.last == nil || b.last.op != OpRet {
+		return nil
+	}
+	call := b.last.prev
+	if call != nil && call.op == OpBitCast {
+		call = call.prev
+	}
+	if call == nil || !call.IsMustTail() {
+		return nil
+	}
+	return call
+}

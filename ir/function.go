@@ -47,14 +47,19 @@ func (a *Arena) NewFunction(name string, signature *Type, addrSpace uint32) *Fun
 	f := new(Function)
 	f.initialize(OpFunction, name, signature, addrSpace).function = f
 	f.recognize()
-	f.args = a.newValueList(len(signature.fields))
-	for i, t := range signature.fields {
+	f.makeArgs(a)
+	return f
+}
+
+func (f *Function) makeArgs(a *Arena) {
+	f.lastValueID = 0
+	f.args = a.newValueList(len(f.valueType.fields))
+	for i, t := range f.valueType.fields {
 		arg := a.newValue()
 		arg.op, arg.typ, arg.bits, arg.id = OpArgument, t, uint32(i), f.newValueID()
 		setPayload(arg, f)
 		f.args[i] = arg
 	}
-	return f
 }
 
 func (f *Function) recognize() {
@@ -224,4 +229,14 @@ func (f *Function) TakeBody(from *Function) {
 		}
 	}
 	f.Renumber()
+}
+
+// SetSignature gives f another type and new arguments, renumbers it, and returns the old arguments. The
+// caller replaces their uses, and mends f's attributes, returns and calls.
+func (f *Function) SetSignature(signature *Type) (old []*Value) {
+	f.Module().mustBeThawed()
+	old, f.valueType = f.args, signature
+	f.makeArgs(f.arena)
+	f.Renumber()
+	return old
 }

@@ -60,3 +60,35 @@ func (x *UseIndex) Of(c *Value) []GlobalUse {
 	}
 	return x.ofConstant[c]
 }
+
+// Calls returns the calls of f, and whether they are all that can run it: f is local, each use is a call by
+// its own type and convention, and no block has its address taken.
+func (x *UseIndex) Calls(f *Function) (calls []Call, all bool) {
+	all = f.Linkage.IsLocal()
+	for _, use := range x.Of(&f.value) {
+		if u := use.Operand; u != nil && u.IsCallee() && (Call{u.user}).Target() == f && (Call{u.user}).Conv() == f.Conv {
+			calls = append(calls, Call{u.user})
+		} else {
+			all = false
+		}
+	}
+	for b := f.first; b != nil && all; b = b.next {
+		all = b.address == nil
+	}
+	return calls, all
+}
+
+// Pinned returns the globals that llvm.used and llvm.compiler.used list, which must keep their symbols.
+func (m *Module) Pinned() map[*Global]bool {
+	pinned := map[*Global]bool{}
+	for _, name := range [...]string{"llvm.used", "llvm.compiler.used"} {
+		if list := m.Lookup(name); list != nil && list.content != nil {
+			for _, member := range list.content.Operands() {
+				if g, ok := member.StripCasts().AsGlobal(); ok {
+					pinned[g] = true
+				}
+			}
+		}
+	}
+	return pinned
+}

@@ -3,21 +3,28 @@ package passes
 
 import (
 	"github.com/ir-opt/iropt/passes/adce"
+	"github.com/ir-opt/iropt/passes/constmerge"
 	"github.com/ir-opt/iropt/passes/correlated"
 	"github.com/ir-opt/iropt/passes/dce"
 	"github.com/ir-opt/iropt/passes/dse"
 	"github.com/ir-opt/iropt/passes/functionattrs"
 	"github.com/ir-opt/iropt/passes/globaldce"
+	"github.com/ir-opt/iropt/passes/globalopt"
+	"github.com/ir-opt/iropt/passes/inferattrs"
 	"github.com/ir-opt/iropt/passes/inline"
 	"github.com/ir-opt/iropt/passes/instcombine"
 	"github.com/ir-opt/iropt/passes/instsimplify"
+	"github.com/ir-opt/iropt/passes/linkage"
 	"github.com/ir-opt/iropt/passes/loopform"
 	"github.com/ir-opt/iropt/passes/mem2reg"
 	"github.com/ir-opt/iropt/passes/memcpyopt"
 	"github.com/ir-opt/iropt/passes/printcfg"
 	"github.com/ir-opt/iropt/passes/sccp"
 	"github.com/ir-opt/iropt/passes/simplifycfg"
+	"github.com/ir-opt/iropt/passes/signature"
 	"github.com/ir-opt/iropt/passes/sroa"
+	"github.com/ir-opt/iropt/passes/stripdebug"
+	"github.com/ir-opt/iropt/passes/tailcallelim"
 	"github.com/ir-opt/iropt/passes/verify"
 	"github.com/ir-opt/iropt/pipeline"
 )
@@ -27,15 +34,20 @@ func All() []pipeline.Pass {
 	// One line each, in the order of the alphabet.
 	return []pipeline.Pass{
 		adce.Pass,
+		constmerge.Pass,
 		correlated.Pass,
 		dce.Pass,
 		dse.Pass,
 		functionattrs.Pass,
 		globaldce.Pass,
+		globalopt.Pass,
+		inferattrs.Pass,
 		inline.Always,
 		inline.Pass,
 		instcombine.Pass,
 		instsimplify.Pass,
+		linkage.DropAvailable,
+		linkage.Internalize,
 		loopform.LCSSA,
 		loopform.Simplify,
 		mem2reg.Pass,
@@ -43,10 +55,14 @@ func All() []pipeline.Pass {
 		printcfg.DomTree,
 		printcfg.Loops,
 		printcfg.PostDomTree,
-		sroa.Pass,
 		sccp.Interprocedural,
 		sccp.Pass,
 		simplifycfg.Pass,
+		signature.DeadArgs,
+		signature.Promote,
+		sroa.Pass,
+		stripdebug.Pass,
+		tailcallelim.Pass,
 		verify.Function,
 		verify.Module,
 	}

@@ -92,8 +92,6 @@ func (m *Matcher) dispatch(v *ir.Value) bool {
 		return m.onFabs(v)
 	case isCopysign:
 		return m.onCopysign(v)
-	case isFpext:
-		return m.onFpext(v)
 	case isFptrunc:
 		return m.onFptrunc(v)
 	case isSitofp:
@@ -4422,12 +4420,10 @@ func (m *Matcher) onFsub(v *ir.Value) bool {
 		return m.tryFsubFromNegativeZero(v, 0) ||
 			m.tryFsubFromZero(v, 0) ||
 			second == isConstant && m.tryFsubConstant(v, 0) ||
-			second == isFneg && m.tryFsubNegation(v, 0) ||
-			second == isFmul && m.tryFsubNegatedProduct(v, 0)
+			second == isFneg && m.tryFsubNegation(v, 0)
 	}
 	return second == isConstant && m.tryFsubConstant(v, 0) ||
-		second == isFneg && m.tryFsubNegation(v, 0) ||
-		second == isFmul && m.tryFsubNegatedProduct(v, 0)
+		second == isFneg && m.tryFsubNegation(v, 0)
 }
 
 func (m *Matcher) onFadd(v *ir.Value) bool {
@@ -4435,15 +4431,9 @@ func (m *Matcher) onFadd(v *ir.Value) bool {
 	switch kindOf(v.Operand(0)) {
 	case isFneg:
 		return second == isFneg && m.tryFaddNegation(v, 0) ||
-			m.tryFaddNegation(v, 1) ||
-			second == isFmul && m.tryFaddNegatedProduct(v, 0)
-	case isFmul:
-		return second == isFneg && m.tryFaddNegation(v, 0) ||
-			second == isFmul && m.tryFaddNegatedProduct(v, 0) ||
-			m.tryFaddNegatedProduct(v, 1)
+			m.tryFaddNegation(v, 1)
 	}
-	return second == isFneg && m.tryFaddNegation(v, 0) ||
-		second == isFmul && m.tryFaddNegatedProduct(v, 0)
+	return second == isFneg && m.tryFaddNegation(v, 0)
 }
 
 func (m *Matcher) onFmul(v *ir.Value) bool {
@@ -4484,13 +4474,10 @@ func (m *Matcher) onFdiv(v *ir.Value) bool {
 func (m *Matcher) onFneg(v *ir.Value) bool {
 	switch kindOf(v.Operand(0)) {
 	case isFmul:
-		return m.tryFnegIntoConstantFmul(v, 0) ||
-			m.tryFnegProductWithNegation(v, 0)
+		return m.tryFnegIntoConstantFmul(v, 0)
 	case isFdiv:
 		return m.tryFnegIntoConstantFdiv(v, 0) ||
 			m.tryFnegIntoDividend(v, 0)
-	case isFsub:
-		return m.tryFnegDifference(v, 0)
 	case isSelect:
 		return m.tryFnegSelectedNegation(v, 0) ||
 			m.tryFnegOtherwiseNegation(v, 0)
@@ -4504,8 +4491,6 @@ func (m *Matcher) onFabs(v *ir.Value) bool {
 		return m.tryFabsNegation(v, 0)
 	case isCopysign:
 		return m.tryFabsCopiedSign(v, 0)
-	case isFpext:
-		return m.tryFabsExtension(v, 0)
 	case isSelect:
 		return m.tryFabsEitherSign(v, 0) ||
 			m.tryFabsEitherSignOtherwise(v, 0)
@@ -4533,18 +4518,8 @@ func (m *Matcher) onCopysign(v *ir.Value) bool {
 		second == isFabs && m.tryCopysignPositive(v, 0)
 }
 
-func (m *Matcher) onFpext(v *ir.Value) bool {
-	switch kindOf(v.Operand(0)) {
-	case isFpext:
-		return m.tryFpextTwice(v, 0)
-	}
-	return false
-}
-
 func (m *Matcher) onFptrunc(v *ir.Value) bool {
 	switch kindOf(v.Operand(0)) {
-	case isFpext:
-		return m.tryFptruncExtension(v, 0)
 	case isFneg:
 		return m.tryFptruncNegation(v, 0)
 	case isFabs:
@@ -4929,11 +4904,6 @@ func (m *Matcher) onFshl(v *ir.Value) bool {
 			second == isConstant && m.tryFunnelOfZero(v, 0) ||
 			m.tryFunnelIntoZero(v, 0) ||
 			m.tryFunnelMaskedAmountFshl(v, 0)
-	case isFshl:
-		return m.tryFunnelReducesAmountFshl(v, 0) ||
-			second == isConstant && m.tryFunnelOfZero(v, 0) ||
-			m.tryFunnelMaskedAmountFshl(v, 0) ||
-			m.tryRotateTwice(v, 0)
 	}
 	return m.tryFunnelReducesAmountFshl(v, 0) ||
 		second == isConstant && m.tryFunnelOfZero(v, 0) ||
@@ -6955,10 +6925,6 @@ func byName(name string) func(*Matcher, *ir.Value, int) bool {
 		return (*Matcher).tryFsubNegation
 	case "fadd-negation":
 		return (*Matcher).tryFaddNegation
-	case "fadd-negated-product":
-		return (*Matcher).tryFaddNegatedProduct
-	case "fsub-negated-product":
-		return (*Matcher).tryFsubNegatedProduct
 	case "fmul-minus-one":
 		return (*Matcher).tryFmulMinusOne
 	case "fdiv-minus-one":
@@ -6981,10 +6947,6 @@ func byName(name string) func(*Matcher, *ir.Value, int) bool {
 		return (*Matcher).tryFnegIntoConstantFdiv
 	case "fneg-into-dividend":
 		return (*Matcher).tryFnegIntoDividend
-	case "fneg-difference":
-		return (*Matcher).tryFnegDifference
-	case "fneg-product-with-negation":
-		return (*Matcher).tryFnegProductWithNegation
 	case "fneg-selected-negation":
 		return (*Matcher).tryFnegSelectedNegation
 	case "fneg-otherwise-negation":
@@ -6995,8 +6957,6 @@ func byName(name string) func(*Matcher, *ir.Value, int) bool {
 		return (*Matcher).tryFabsNegation
 	case "fabs-copied-sign":
 		return (*Matcher).tryFabsCopiedSign
-	case "fabs-extension":
-		return (*Matcher).tryFabsExtension
 	case "fabs-either-sign":
 		return (*Matcher).tryFabsEitherSign
 	case "fabs-either-sign-otherwise":
@@ -7011,10 +6971,6 @@ func byName(name string) func(*Matcher, *ir.Value, int) bool {
 		return (*Matcher).tryCopysignFromCopy
 	case "copysign-positive":
 		return (*Matcher).tryCopysignPositive
-	case "fpext-twice":
-		return (*Matcher).tryFpextTwice
-	case "fptrunc-extension":
-		return (*Matcher).tryFptruncExtension
 	case "fptrunc-negation":
 		return (*Matcher).tryFptruncNegation
 	case "fptrunc-absolute":
@@ -7223,8 +7179,6 @@ func byName(name string) func(*Matcher, *ir.Value, int) bool {
 		return (*Matcher).tryFunnelMaskedAmountFshl
 	case "funnel-masked-amount/fshr":
 		return (*Matcher).tryFunnelMaskedAmountFshr
-	case "rotate-twice":
-		return (*Matcher).tryRotateTwice
 	case "permute-bitwise/bswap/and":
 		return (*Matcher).tryPermuteBitwiseBswapAnd
 	case "permute-bitwise/bswap/or":
@@ -19896,50 +19850,6 @@ func (m *Matcher) tryFaddNegation(v *ir.Value, swap int) bool {
 	return m.rewrote("fadd-negation", m.make(isFsub, ir.FastMath&v.Flags(), v.Type(), v1, v3))
 }
 
-// (fadd x (fmul! (fneg y) z)) => (fsub fast? x (fmul y z))
-func (m *Matcher) tryFaddNegatedProduct(v *ir.Value, swap int) bool {
-	v1 := v.Operand(swap)
-	v2 := v.Operand(1 - swap)
-	if !(v2.HasOneUse()) {
-		return false
-	}
-	for swapv2 := range 2 {
-		v3 := v2.Operand(swapv2)
-		if !(kindOf(v3) == isFneg) {
-			continue
-		}
-		v4 := v2.Operand(1 - swapv2)
-		v5 := v3.Operand(0)
-		if !(isIEEE(v.Type())) {
-			continue
-		}
-		return m.rewrote("fadd-negated-product", m.make(isFsub, ir.FastMath&v.Flags(), v.Type(), v1, m.make(isFmul, 0, v.Type(), v5, v4)))
-	}
-	return false
-}
-
-// (fsub x (fmul! (fneg y) z)) => (fadd fast? x (fmul y z))
-func (m *Matcher) tryFsubNegatedProduct(v *ir.Value, swap int) bool {
-	v1 := v.Operand(0)
-	v2 := v.Operand(1)
-	if !(v2.HasOneUse()) {
-		return false
-	}
-	for swapv2 := range 2 {
-		v3 := v2.Operand(swapv2)
-		if !(kindOf(v3) == isFneg) {
-			continue
-		}
-		v4 := v2.Operand(1 - swapv2)
-		v5 := v3.Operand(0)
-		if !(isIEEE(v.Type())) {
-			continue
-		}
-		return m.rewrote("fsub-negated-product", m.make(isFadd, ir.FastMath&v.Flags(), v.Type(), v1, m.make(isFmul, 0, v.Type(), v5, v4)))
-	}
-	return false
-}
-
 // (fmul x -1.0) => (fneg fast? x)
 func (m *Matcher) tryFmulMinusOne(v *ir.Value, swap int) bool {
 	v1 := v.Operand(0)
@@ -20105,44 +20015,6 @@ func (m *Matcher) tryFnegIntoDividend(v *ir.Value, swap int) bool {
 	return m.rewrote("fneg-into-dividend", m.make(isFdiv, 0, v.Type(), m.make(isFneg, 0, v.Type(), v2), v3))
 }
 
-// (fneg nsz (fsub! x y)) => (fsub nsz y x)
-func (m *Matcher) tryFnegDifference(v *ir.Value, swap int) bool {
-	if !(v.HasFlags(ir.NoSignedZeros)) {
-		return false
-	}
-	v1 := v.Operand(0)
-	if !(v1.HasOneUse()) {
-		return false
-	}
-	v2 := v1.Operand(0)
-	v3 := v1.Operand(1)
-	if !(isIEEE(v.Type())) {
-		return false
-	}
-	return m.rewrote("fneg-difference", m.make(isFsub, ir.NoSignedZeros, v.Type(), v3, v2))
-}
-
-// (fneg (fmul! (fneg x) y)) => (fmul x y)
-func (m *Matcher) tryFnegProductWithNegation(v *ir.Value, swap int) bool {
-	v1 := v.Operand(0)
-	if !(v1.HasOneUse()) {
-		return false
-	}
-	for swapv1 := range 2 {
-		v2 := v1.Operand(swapv1)
-		if !(kindOf(v2) == isFneg) {
-			continue
-		}
-		v3 := v1.Operand(1 - swapv1)
-		v4 := v2.Operand(0)
-		if !(isIEEE(v.Type())) {
-			continue
-		}
-		return m.rewrote("fneg-product-with-negation", m.make(isFmul, 0, v.Type(), v4, v3))
-	}
-	return false
-}
-
 // (fneg (select! c (fneg x) y)) => (select c x (fneg y))
 func (m *Matcher) tryFnegSelectedNegation(v *ir.Value, swap int) bool {
 	v1 := v.Operand(0)
@@ -20187,7 +20059,7 @@ func (m *Matcher) tryFnegOtherwiseNegation(v *ir.Value, swap int) bool {
 	return m.rewrote("fneg-otherwise-negation", m.make(isSelect, 0, v.Type(), v2, m.make(isFneg, 0, v.Type(), v3), v5))
 }
 
-// (fmul a@(fabs x) a) => (fmul fast? x x)
+// (fmul a@(fabs x) a) => (fmul fast? x x) if wellDefined(x)
 func (m *Matcher) trySquareOfAbsolute(v *ir.Value, swap int) bool {
 	v1 := v.Operand(swap)
 	v2 := v.Operand(1 - swap)
@@ -20196,6 +20068,9 @@ func (m *Matcher) trySquareOfAbsolute(v *ir.Value, swap int) bool {
 		return false
 	}
 	if !(isIEEE(v.Type())) {
+		return false
+	}
+	if !(m.Facts.NeverUndefOrPoison(v3)) {
 		return false
 	}
 	return m.rewrote("square-of-absolute", m.make(isFmul, ir.FastMath&v.Flags(), v.Type(), v3, v3))
@@ -20219,25 +20094,6 @@ func (m *Matcher) tryFabsCopiedSign(v *ir.Value, swap int) bool {
 		return false
 	}
 	return m.rewrote("fabs-copied-sign", m.make(isFabs, 0, v.Type(), v2))
-}
-
-// (fabs (fpext! x)) => (fpext (fabs x))
-func (m *Matcher) tryFabsExtension(v *ir.Value, swap int) bool {
-	v1 := v.Operand(0)
-	if !(v1.HasOneUse()) {
-		return false
-	}
-	v2 := v1.Operand(0)
-	if !(isIEEE(v.Type())) {
-		return false
-	}
-	if !(isIEEE(v2.Type())) {
-		return false
-	}
-	if !(v2.Type().Width() < v.Type().Width()) {
-		return false
-	}
-	return m.rewrote("fabs-extension", m.make(isFpext, 0, v.Type(), m.make(isFabs, 0, v2.Type(), v2)))
 }
 
 // (fabs (select c x (fneg x))) => (fabs x)
@@ -20335,50 +20191,6 @@ func (m *Matcher) tryCopysignPositive(v *ir.Value, swap int) bool {
 		return false
 	}
 	return m.rewrote("copysign-positive", m.make(isFabs, 0, v.Type(), v1))
-}
-
-// (fpext (fpext x)) => (fpext x)
-func (m *Matcher) tryFpextTwice(v *ir.Value, swap int) bool {
-	v1 := v.Operand(0)
-	v2 := v1.Operand(0)
-	if !(isIEEE(v.Type())) {
-		return false
-	}
-	if !(isIEEE(v1.Type())) {
-		return false
-	}
-	if !(isIEEE(v2.Type())) {
-		return false
-	}
-	if !(v1.Type().Width() < v.Type().Width()) {
-		return false
-	}
-	if !(v2.Type().Width() < v1.Type().Width()) {
-		return false
-	}
-	if !(v2.Type().Width() < v.Type().Width()) {
-		return false
-	}
-	return m.rewrote("fpext-twice", m.make(isFpext, 0, v.Type(), v2))
-}
-
-// (fptrunc (fpext x)) => x
-func (m *Matcher) tryFptruncExtension(v *ir.Value, swap int) bool {
-	v1 := v.Operand(0)
-	v2 := v1.Operand(0)
-	if !(v2.Type() == v.Type()) {
-		return false
-	}
-	if !(isIEEE(v.Type())) {
-		return false
-	}
-	if !(isIEEE(v1.Type())) {
-		return false
-	}
-	if !(v.Type().Width() < v1.Type().Width()) {
-		return false
-	}
-	return m.rewrote("fptrunc-extension", v2)
 }
 
 // (fptrunc (fneg! x)) => (fneg (fptrunc x))
@@ -22351,42 +22163,6 @@ func (m *Matcher) tryFunnelMaskedAmountFshr(v *ir.Value, swap int) bool {
 		return false
 	}
 	return m.rewrote("funnel-masked-amount/fshr", m.make(isFshr, 0, v.Type(), v1, v2, v4))
-}
-
-// (fshl r@(fshl x x C1) r C2) => (fshl x x {(C1 + C2) % width(x)}) if C1 < width(x) && C2 < width(x) && width(x) > 2
-func (m *Matcher) tryRotateTwice(v *ir.Value, swap int) bool {
-	v1 := v.Operand(0)
-	v2 := v.Operand(1)
-	v3 := v.Operand(2)
-	if !(kindOf(v3) == isConstant) {
-		return false
-	}
-	v4 := v1.Operand(0)
-	v5 := v1.Operand(1)
-	v6 := v1.Operand(2)
-	if !(kindOf(v6) == isConstant) {
-		return false
-	}
-	if !(v5 == v4) {
-		return false
-	}
-	v6lane := laneOf(v6)
-	if v6lane.Op() != ir.OpConstInt {
-		return false
-	}
-	C1, _ := v6lane.Int()
-	if !(v2 == v1) {
-		return false
-	}
-	v3lane := laneOf(v3)
-	if v3lane.Op() != ir.OpConstInt {
-		return false
-	}
-	C2, _ := v3lane.Int()
-	if !((C1.Ult(apint.NewSigned(v.Type().Width(), int64(v.Type().Width()))) && C2.Ult(apint.NewSigned(v.Type().Width(), int64(v.Type().Width())))) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 2))) {
-		return false
-	}
-	return m.rewrote("rotate-twice", m.make(isFshl, 0, v.Type(), v4, v4, ir.ConstAPInt(v.Type(), divide(apint.Int.URem, C1.Add(C2), apint.NewSigned(v.Type().Width(), int64(v.Type().Width()))))))
 }
 
 // (bswap (and! (bswap x) y)) => (and x (bswap y))
@@ -24420,7 +24196,7 @@ func (m *Matcher) tryMulOffsetValue(v *ir.Value, swap int) bool {
 	return m.rewrote("mul-offset-value", m.make(isAdd, ir.NUW&v.Flags()&v1.Flags(), v.Type(), m.make(isMul, ir.NUW&v.Flags()&v1.Flags(), v.Type(), v3, v2), m.make(isMul, 0, v.Type(), v4, v2)))
 }
 
-// (mul a@(abs x C) a) => (mul x x)
+// (mul a@(abs x C) a) => (mul x x) if wellDefined(x)
 func (m *Matcher) tryMulAbsolutes(v *ir.Value, swap int) bool {
 	v1 := v.Operand(swap)
 	v2 := v.Operand(1 - swap)
@@ -24434,6 +24210,9 @@ func (m *Matcher) tryMulAbsolutes(v *ir.Value, swap int) bool {
 		return false
 	}
 	if !(v2 == v1) {
+		return false
+	}
+	if !(m.Facts.NeverUndefOrPoison(v3)) {
 		return false
 	}
 	return m.rewrote("mul-absolutes", m.make(isMul, 0, v.Type(), v3, v3))
