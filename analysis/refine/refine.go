@@ -28,7 +28,7 @@ import (
 
 // The amounts of work for [Options] that give none.
 const (
-	DefaultEffort = 20_000_000 // some seconds
+	DefaultEffort = 8_000_000 // some seconds
 	DefaultTrials = 200
 )
 

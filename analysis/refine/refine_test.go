@@ -65,6 +65,7 @@ func pairs() []pair {
 		{"a scalar spread over lanes", "<2 x ptr>(ptr %p)", "%r = getelementptr i8, ptr %p, <2 x i64> zeroinitializer; ret <2 x ptr> %r",
 			"%v = insertelement <2 x ptr> poison, ptr %p, i64 0; %r = insertelement <2 x ptr> %v, ptr %p, i64 1; ret <2 x ptr> %r", proved},
 		{"adding minus zero", "half(half %x)", "%r = fadd half %x, -0.0; ret half %r", "ret half %x", proved},
+		{"a NaN there and back", "half(half noundef %x)", "%w = fpext half %x to float; %r = fptrunc float %w to half; ret half %r", "ret half %x", proved},
 		{"adding zero", "half(half %x)", "%r = fadd half %x, 0.0; ret half %r", "ret half %x", refuted},
 		{"adding zero with nsz", "half(half %x)", "%r = fadd nsz half %x, 0.0; ret half %r", "ret half %x", proved},
 		{"the sign of a NaN", "half(half %x)", "%r = fneg half %x; ret half %r", "%r = fsub half -0.0, %x; ret half %r", refuted},

@@ -21,7 +21,7 @@ var ErrUndecided = errors.New("the solver reached its limit")
 const (
 	memoryLimit  = "-memory:1500" // megabytes
 	minPatience  = 20 * time.Second
-	timePerStep  = 4 * time.Microsecond
+	timePerStep  = 2 * time.Microsecond
 	endOfReply   = "done"
 	openingLines = "(set-option :rewriter.hi_fp_unspecified true)\n(push)\n"
 )

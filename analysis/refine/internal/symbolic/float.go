@@ -63,13 +63,18 @@ func (w *world) isClass(x float, classes ir.FPClass) *smt.Term {
 // or with that of an operand, quieted or not.
 func (e *execution) anyNaN(origin *smt.Term, format apfloat.Format, operands ...float) *smt.Term {
 	preferred := float{e.Const(apfloat.NaN(format).BitPattern()), format}
-	nan := preferred.with(e.choose(roleOther, origin, preferred.Term))
-	quiet := preferred.fraction()
+	quiet, usual := preferred.fraction(), preferred.Term
+	// A conversion keeps the high bits of the payload.
+	payload := func(x float) *smt.Term {
+		return smt.Concat(x.fraction(), quiet.Like(0)).Extract(x.fraction().Width(), quiet.Width())
+	}
+	for _, x := range operands {
+		usual = x.isNaN().Ite(smt.Concat(x.Sign(), preferred.exponent(), payload(x)), usual)
+	}
+	nan := preferred.with(e.choose(roleOther, origin, usual))
 	allowed := nan.fraction().Eq(quiet)
 	for _, x := range operands {
-		// A conversion keeps the high bits of the payload.
-		payload := smt.Concat(x.fraction(), quiet.Like(0)).Extract(x.fraction().Width(), quiet.Width())
-		allowed = allowed.Or(x.isNaN().And(nan.fraction().Eq(payload).Or(nan.fraction().Eq(payload.Or(quiet)))))
+		allowed = allowed.Or(x.isNaN().And(nan.fraction().Eq(payload(x)).Or(nan.fraction().Eq(payload(x).Or(quiet)))))
 	}
 	return nan.isNaN().And(allowed).Ite(nan.Term, preferred.Term)
 }
