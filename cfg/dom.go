@@ -155,8 +155,8 @@ func (t *DomTree) AddForwarder(b *ir.Block) {
 }
 
 // SetIDom gives a reachable block another immediate dominator, in time proportional to the blocks
-// that it dominates.
-func (t *DomTree) SetIDom(b, idom *ir.Block) { t.tour.move(idOf(b), idOf(idom)) }
+// that it dominates or to those that it moves past, whichever are fewer.
+func (t *DomTree) SetIDom(b, idom *ir.Block) { t.tour.moveNear(idOf(b), idOf(idom)) }
 
 // RemoveBlock takes out a block that is erased or merged into another. Its children go to its
 // immediate dominator.

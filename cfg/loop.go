@@ -12,7 +12,7 @@ import (
 type Loop struct {
 	owner  *Loops
 	id     int32
-	stale  bool // blocks may list some that have left
+	stale  bool // blocks may list some that have left, and twice those that have come back
 	header *ir.Block
 	blocks []*ir.Block // may share memory with other loops, so elements are never overwritten
 }
@@ -65,7 +65,13 @@ func (l *Loop) IsRemoved() bool { return !l.owner.nest.has(l.id) }
 // [Order.ComputeRegion] gives such an order. The caller must not change the slice, and edits do not.
 func (l *Loop) Blocks() []*ir.Block {
 	if l.stale {
-		l.blocks = slices.DeleteFunc(slices.Clone(l.blocks), func(b *ir.Block) bool { return !l.Contains(b) })
+		listed := &l.owner.listed
+		listed.Reset()
+		l.blocks = slices.DeleteFunc(slices.Clone(l.blocks), func(b *ir.Block) bool {
+			drop := !l.Contains(b) || listed.Get(b)
+			listed.Set(b, true)
+			return drop
+		})
 		l.stale = false
 	}
 	return l.blocks

@@ -21,6 +21,7 @@ type Loops struct {
 	layout []*ir.Block
 	spare  []Loop
 	seen   ir.BlockMap[bool]
+	listed ir.BlockMap[bool]
 }
 
 // A foundLoop is a loop while the nest is being found. Inner loops are found first.

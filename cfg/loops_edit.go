@@ -28,7 +28,7 @@ func (ls *Loops) SetLoop(b *ir.Block, l *Loop) {
 func (ls *Loops) transfer(blocks []*ir.Block, from, to *Loop) {
 	common := ls.Common(from, to)
 	for ; to != common; to = to.Parent() {
-		to.blocks = append(to.Blocks(), blocks...)
+		to.blocks = append(to.blocks, blocks...)
 	}
 	for ; from != common; from = from.Parent() {
 		from.stale = true

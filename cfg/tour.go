@@ -177,3 +177,46 @@ func (t *tour) move(n, parent int32) {
 		m, done = next, m == closing(n)
 	}
 }
+
+// moveNear is move where the order of children does not matter. Moving n past a stretch of marks is
+// the same as moving those past n, so it looks for the least work: within n, to its left and to its right.
+func (t *tour) moveNear(n, parent int32) {
+	if t.parent(n) == parent || t.encloses(n, parent) {
+		t.move(n, parent)
+		return
+	}
+	left, right := opening(n), closing(n)
+	for range t.inside(n) {
+		if left != opening(0) {
+			left = t.mark(left).prev
+		}
+		if right != lastMark {
+			right = t.mark(right).next
+		}
+		switch {
+		case left == opening(parent):
+			t.shift(t.mark(left).next, opening(n), t.mark(closing(n)).next)
+		case left == closing(parent):
+			t.shift(left, opening(n), t.mark(closing(n)).next)
+		case right == opening(parent):
+			t.shift(t.mark(closing(n)).next, t.mark(right).next, opening(n))
+		case right == closing(parent):
+			t.shift(t.mark(closing(n)).next, right, opening(n))
+		default:
+			continue
+		}
+		t.nodes[n].parent = parent
+		return
+	}
+	t.move(n, parent)
+}
+
+// shift moves the marks from first up to but not including end to just before another mark.
+func (t *tour) shift(first, end, before markID) {
+	for m := first; m != end; {
+		next := t.mark(m).next
+		t.unlink(m)
+		t.insert(m, before)
+		m = next
+	}
+}
