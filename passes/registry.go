@@ -15,7 +15,9 @@ import (
 	"github.com/ir-opt/iropt/passes/instcombine"
 	"github.com/ir-opt/iropt/passes/instsimplify"
 	"github.com/ir-opt/iropt/passes/linkage"
+	"github.com/ir-opt/iropt/passes/licm"
 	"github.com/ir-opt/iropt/passes/loopform"
+	"github.com/ir-opt/iropt/passes/looprotate"
 	"github.com/ir-opt/iropt/passes/mem2reg"
 	"github.com/ir-opt/iropt/passes/memcpyopt"
 	"github.com/ir-opt/iropt/passes/printcfg"
@@ -48,8 +50,10 @@ func All() []pipeline.Pass {
 		instsimplify.Pass,
 		linkage.DropAvailable,
 		linkage.Internalize,
+		licm.Pass,
 		loopform.LCSSA,
 		loopform.Simplify,
+		looprotate.Pass,
 		mem2reg.Pass,
 		memcpyopt.Pass,
 		printcfg.DomTree,

@@ -81,14 +81,7 @@ func (e *Editor) CloneLoop(cloner *ir.Cloner, l, parent *cfg.Loop, idom, at *ir.
 			}
 		}
 	}
-	e.preds = e.preds[:0] // the blocks outside that only l led to
-	for _, b := range blocks {
-		for child := range e.Dom.Children(b) {
-			if !l.Contains(child) {
-				e.preds = append(e.preds, child)
-			}
-		}
-	}
+	e.preds = e.AppendDominated(e.preds[:0], l, blocks...)
 	e.Dom.AddBlock(cloner.Block(blocks[0]), idom)
 	for _, b := range blocks[1:] {
 		e.Dom.AddBlock(cloner.Block(b), cloner.Block(e.Dom.IDom(b)))

@@ -3,6 +3,8 @@
 package looputil
 
 import (
+	"iter"
+
 	"github.com/ir-opt/iropt/analysis"
 	"github.com/ir-opt/iropt/cfg"
 	"github.com/ir-opt/iropt/ir"
@@ -73,4 +75,56 @@ func (e *Editor) CanReplace(v, with *ir.Value) bool {
 // close cycles. The slice is good until the next call of it or of [Editor.CloneLoop].
 func (e *Editor) InOrder(l *cfg.Loop) []*ir.Block {
 	return e.order.ComputeRegion(l.Header(), l.Contains).ReversePostorder()
+}
+
+// maxHeight is how many levels of loops a loop may contain and still be optimized. Work on a loop
+// takes time in proportion to all that is in it, which adds up to the square of a nest's depth.
+const maxHeight = 32
+
+// Simplified yields the loops that are in simplified form when their turn comes, each after those
+// inside it. It leaves out loops that are added meanwhile, and the outer levels of very deep nests.
+func (e *Editor) Simplified() iter.Seq[*cfg.Loop] {
+	return func(yield func(*cfg.Loop) bool) {
+		loops, heights := e.Loops.InnermostFirst(), make([]int, e.Loops.IDLimit())
+		for _, l := range loops {
+			if parent := l.Parent(); parent != nil {
+				heights[parent.ID()] = max(heights[parent.ID()], heights[l.ID()]+1)
+			}
+		}
+		for _, l := range loops {
+			if heights[l.ID()] <= maxHeight && !l.IsRemoved() && l.IsSimplified() && !yield(l) {
+				return
+			}
+		}
+	}
+}
+
+// AppendDominated appends the blocks outside l whose immediate dominator is one of some blocks.
+func (e *Editor) AppendDominated(dst []*ir.Block, l *cfg.Loop, blocks ...*ir.Block) []*ir.Block {
+	for _, b := range blocks {
+		for child := range e.Dom.Children(b) {
+			if !l.Contains(child) {
+				dst = append(dst, child)
+			}
+		}
+	}
+	return dst
+}
+
+// RaiseDominators mends the tree after new paths have come to bypass the immediate dominators of some
+// blocks. Those of all other blocks must be right.
+func (e *Editor) RaiseDominators(blocks []*ir.Block) {
+	for changed := true; changed; {
+		changed = false
+		for _, b := range blocks {
+			idom := e.Dom.IDom(b)
+			for pred := range b.Preds() {
+				idom = e.Dom.CommonDominator(idom, pred)
+			}
+			if idom != e.Dom.IDom(b) {
+				e.Dom.SetIDom(b, idom)
+				changed = true
+			}
+		}
+	}
 }
