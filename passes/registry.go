@@ -14,13 +14,16 @@ import (
 	"github.com/ir-opt/iropt/passes/inline"
 	"github.com/ir-opt/iropt/passes/instcombine"
 	"github.com/ir-opt/iropt/passes/instsimplify"
+	"github.com/ir-opt/iropt/passes/jumpthreading"
 	"github.com/ir-opt/iropt/passes/linkage"
 	"github.com/ir-opt/iropt/passes/licm"
 	"github.com/ir-opt/iropt/passes/loopform"
 	"github.com/ir-opt/iropt/passes/looprotate"
+	"github.com/ir-opt/iropt/passes/lowerhints"
 	"github.com/ir-opt/iropt/passes/mem2reg"
 	"github.com/ir-opt/iropt/passes/memcpyopt"
 	"github.com/ir-opt/iropt/passes/printcfg"
+	"github.com/ir-opt/iropt/passes/reassociate"
 	"github.com/ir-opt/iropt/passes/sccp"
 	"github.com/ir-opt/iropt/passes/simplifycfg"
 	"github.com/ir-opt/iropt/passes/signature"
@@ -48,17 +51,21 @@ func All() []pipeline.Pass {
 		inline.Pass,
 		instcombine.Pass,
 		instsimplify.Pass,
+		jumpthreading.Pass,
 		linkage.DropAvailable,
 		linkage.Internalize,
 		licm.Pass,
 		loopform.LCSSA,
 		loopform.Simplify,
 		looprotate.Pass,
+		lowerhints.ConstantIntrinsics,
+		lowerhints.Expect,
 		mem2reg.Pass,
 		memcpyopt.Pass,
 		printcfg.DomTree,
 		printcfg.Loops,
 		printcfg.PostDomTree,
+		reassociate.Pass,
 		sccp.Interprocedural,
 		sccp.Pass,
 		simplifycfg.Pass,

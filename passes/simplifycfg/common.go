@@ -84,12 +84,7 @@ func (k barrier) lets(v *ir.Value) bool {
 		k.leaves && (!v.IsSafeToSpeculate() || v.MayImplyUndefinedBehavior()) {
 		return false
 	}
-	for _, operand := range v.Operands() {
-		if operand.Block() == v.Block() {
-			return false
-		}
-	}
-	return canMerge(v)
+	return !usesOwnBlock(v) && canMerge(v)
 }
 
 // hoistCommonCode moves what all successors of a branch or switch begin with above it. Unless hoisting

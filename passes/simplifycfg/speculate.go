@@ -42,9 +42,32 @@ func isLikely(br *ir.Value, i int) bool {
 	return ok && len(w.Weights) == 2 && w.Total() > 0 && 100*w.Weights[i] >= 99*w.Total()
 }
 
-// canRunBefore reports whether v would be harmless before a branch that now guards it.
+// canRunBefore reports whether v would be harmless before a branch that now guards it, once the
+// instructions before it in its block are there too.
 func canRunBefore(v, br *ir.Value) bool {
-	return v.Op() != ir.OpPhi && !v.Type().IsToken() && values.At(nil, br).IsSafeToSpeculate(v)
+	if v.Op() == ir.OpPhi || v.Type().IsToken() || !values.At(nil, br).IsSafeToSpeculate(v) {
+		return false
+	}
+	if v.Op() != ir.OpLoad && !v.Op().IsDivRem() || !usesOwnBlock(v) {
+		return true
+	}
+	// The proof may rest on a promise, such as !dereferenceable, that is dropped on the way.
+	for earlier := v.Prev(); earlier != nil; earlier = earlier.Prev() {
+		if earlier.MayImplyUndefinedBehavior() {
+			return false
+		}
+	}
+	return true
+}
+
+// usesOwnBlock reports whether an instruction has an operand that is computed in its block.
+func usesOwnBlock(v *ir.Value) bool {
+	for _, operand := range v.Operands() {
+		if operand.Block() == v.Block() {
+			return true
+		}
+	}
+	return false
 }
 
 // hoistArm moves the instructions of a block, but for its terminator, before the branch that guards them.
