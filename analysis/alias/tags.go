@@ -169,3 +169,13 @@ func fieldAt(t *ir.Metadata, offset uint64) (field *ir.Metadata, rest uint64) {
 	}
 	return field, rest
 }
+
+// Lasting returns those of the tags that also hold between different iterations of any cycle.
+func (o Oracle) Lasting(tags Tags) Tags {
+	for _, list := range [...]**ir.Metadata{&tags.Scope, &tags.NoAlias} {
+		if *list != nil && slices.ContainsFunc((*list).Operands(), o.Across(nil).isRedeclared) {
+			*list = nil
+		}
+	}
+	return tags
+}

@@ -1,0 +1,211 @@
+// Package gvn removes computations and loads whose values are known on all paths to them, or on all
+// but one, where it then computes them.
+//
+// Blocks are visited in reverse postorder and a redundant instruction is replaced at once, so equal
+// values are the same operand by the time that their users are looked up.
+package gvn
+
+import (
+	"github.com/ir-opt/iropt/analysis"
+	"github.com/ir-opt/iropt/analysis/alias"
+	"github.com/ir-opt/iropt/analysis/memssa"
+	"github.com/ir-opt/iropt/analysis/simplify"
+	"github.com/ir-opt/iropt/cfg"
+	"github.com/ir-opt/iropt/ir"
+	"github.com/ir-opt/iropt/ir/intrinsic"
+	"github.com/ir-opt/iropt/passes/internal/expr"
+	"github.com/ir-opt/iropt/passes/internal/local"
+	"github.com/ir-opt/iropt/pipeline"
+	"github.com/ir-opt/iropt/ssa"
+)
+
+var (
+	scalarPRE = &pipeline.Option[bool]{Param: "pre", Flag: "enable-pre", Default: true, Doc: "remove partly redundant computations"}
+	loadPRE   = &pipeline.Option[bool]{Param: "load-pre", Flag: "enable-load-pre", Default: true, Doc: "remove partly redundant loads"}
+	splitBack = &pipeline.Option[bool]{Param: "split-backedge-load-pre", Flag: "enable-split-backedge-in-load-pre", Doc: "split a back edge to put a load on it"}
+)
+
+// Pass is gvn.
+var Pass = pipeline.FunctionPass{
+	Name: "gvn",
+	Doc: "Removes computations and loads that are fully or partly redundant. Forwards stores, memsets and " +
+		"constant copies to loads across blocks and types, and propagates what branches and assumptions prove equal.",
+	Run:     run,
+	Options: []pipeline.Setting{scalarPRE, loadPRE, splitBack},
+}
+
+// maxRounds bounds the walks over the function. Another is needed when a value changes that an
+// earlier instruction uses.
+const maxRounds = 4
+
+// A leader says that in the blocks that scope dominates, what inst computes is value.
+type leader struct {
+	inst, value *ir.Value
+	scope       *ir.Block
+}
+
+type numbering struct {
+	c      *pipeline.Context
+	aa     alias.Oracle
+	dom    *cfg.DomTree
+	change pipeline.Change
+	again  bool
+
+	blocks   []*ir.Block
+	dead     ir.BlockMap[bool]
+	leaders  expr.Table[leader]
+	loads    expr.Table[*ir.Value] // by their pointers
+	mayStop  bool                  // control may not get from the top of the block to the instruction
+	operands []*ir.Value
+
+	search  search
+	updater ssa.Updater
+}
+
+func run(c *pipeline.Context, f *ir.Function) pipeline.Change {
+	n := pipeline.Scratch[numbering](c)
+	n.c, n.change = c, pipeline.Unchanged
+	for b := f.Entry().Next(); b != nil; {
+		next := b.Next()
+		n.change |= pipeline.ChangedCFG.If(local.MergeIntoPredecessor(b, nil))
+		b = next
+	}
+	for range maxRounds {
+		c.Invalidate(n.change)
+		if n.round(f); !n.again {
+			break
+		}
+	}
+	return n.change
+}
+
+func (n *numbering) round(f *ir.Function) {
+	n.aa, n.dom, n.again = alias.Of(n.c.Cache), analysis.Dominators.Of(n.c.Cache), false
+	n.blocks = append(n.blocks[:0], analysis.Order.Of(n.c.Cache).ReversePostorder()...)
+	n.dead.Reset()
+	n.leaders.Reset(f.NumInstrs())
+	n.loads.Reset(f.NumInstrs())
+	for _, b := range n.blocks {
+		if !n.isEntered(b) {
+			n.dead.Set(b, true)
+		} else {
+			n.visitBlock(b)
+		}
+	}
+}
+
+// isEntered reports whether a block can run, and gives poison to its phis for the edges that cannot.
+func (n *numbering) isEntered(b *ir.Block) bool {
+	entered, someDead := b.IsEntry(), false
+	for pred := range b.Preds() {
+		dead := n.isDeadEdge(pred, b)
+		entered, someDead = entered || !dead && !n.dom.Dominates(b, pred), someDead || dead
+	}
+	if !entered || !someDead {
+		return entered
+	}
+	for phi := range b.Phis() {
+		for i, pred := range phi.IncomingBlocks() {
+			if n.isDeadEdge(pred, b) && !phi.Operand(i).IsPoison() {
+				phi.SetOperand(i, ir.Poison(phi.Type()))
+				n.count("dead phi entries")
+			}
+		}
+	}
+	return true
+}
+
+func (n *numbering) isDeadEdge(from, to *ir.Block) bool {
+	branch := from.Terminator()
+	return n.dead.Get(from) || branch.Op() == ir.OpCondBr && branch.Operand(0).Op() == ir.OpConstInt && local.KnownSuccessor(branch) != to
+}
+
+func (n *numbering) count(statistic string) {
+	n.c.Count(statistic, 1)
+	n.change |= pipeline.ChangedInstructions
+}
+
+func (n *numbering) graph() *memssa.Graph { return memssa.Of(n.c.Cache) }
+
+func (n *numbering) visitBlock(b *ir.Block) {
+	if b.HasPhis() && local.MergeDuplicatePhis(b) > 0 {
+		n.count("phis merged")
+	}
+	n.mayStop = false
+	for v := b.First(); v != nil; {
+		next := v.Next()
+		n.visit(v)
+		n.mayStop = n.mayStop || v.Block() != nil && !v.AlwaysContinues()
+		v = next
+	}
+}
+
+func (n *numbering) visit(v *ir.Value) {
+	if v.HasResult() && !v.IsMustTail() {
+		if simpler := simplify.Instruction(n.c.Cache, v); simpler != nil && simpler != v {
+			if local.IsDeadIfUnused(v, n.c.Target().Library) {
+				n.replace(v, simpler, "instructions simplified")
+				return
+			}
+			if v.HasUses() {
+				v.ReplaceAllUsesWith(simpler)
+				n.count("instructions simplified")
+			}
+		}
+	}
+	switch class := expr.ClassOf(v); {
+	case class != expr.Opaque:
+		n.number(v, class)
+	case v.Op() == ir.OpLoad:
+		n.load(ir.Access{Value: v})
+	case v.IsTerminator():
+		n.learnFromEdges(v)
+	case v.Intrinsic() == intrinsic.Assume:
+		n.assume(v)
+	}
+}
+
+func (n *numbering) replace(v, with *ir.Value, statistic string) {
+	for user := range v.Users() {
+		n.again = n.again || user.Op() == ir.OpPhi
+	}
+	v.ReplaceAndErase(with)
+	n.count(statistic)
+}
+
+func (n *numbering) exprOf(v *ir.Value) expr.Expr {
+	n.operands = v.AppendOperands(n.operands[:0])
+	return expr.Expr{Inst: v, Operands: n.operands}
+}
+
+// find returns a value for e that is available in a block, as far as that has been visited, or nil.
+func (n *numbering) find(e expr.Expr, hash uint64, b *ir.Block) *ir.Value {
+	for l := range n.leaders.Matches(hash) {
+		if !n.dom.Dominates(l.scope, b) {
+			continue
+		}
+		switch relation := e.RelationTo(l.inst); {
+		case relation == expr.Same:
+			return l.value
+		case relation == expr.Opposite && l.value.IsConstant():
+			return expr.Negate(l.value)
+		}
+	}
+	return nil
+}
+
+func (n *numbering) number(v *ir.Value, class expr.Class) {
+	e := n.exprOf(v)
+	hash := e.Hash()
+	value := n.find(e, hash, v.Block())
+	if value != nil && class == expr.ReadOnly && !n.graph().Dominates(n.graph().Clobber(v), value) {
+		value = nil
+	}
+	switch {
+	case value != nil && (value.IsConstant() || local.Merge(value, v, local.Stays)):
+		n.replace(v, value, "instructions reused")
+	case class == expr.Pure && n.completeScalar(v):
+	default:
+		n.leaders.Add(hash, leader{v, v, v.Block()})
+	}
+}
