@@ -7,9 +7,11 @@ import (
 	"github.com/ir-opt/iropt/passes/correlated"
 	"github.com/ir-opt/iropt/passes/dce"
 	"github.com/ir-opt/iropt/passes/dse"
+	"github.com/ir-opt/iropt/passes/earlycse"
 	"github.com/ir-opt/iropt/passes/functionattrs"
 	"github.com/ir-opt/iropt/passes/globaldce"
 	"github.com/ir-opt/iropt/passes/globalopt"
+	"github.com/ir-opt/iropt/passes/gvn"
 	"github.com/ir-opt/iropt/passes/inferattrs"
 	"github.com/ir-opt/iropt/passes/inline"
 	"github.com/ir-opt/iropt/passes/instcombine"
@@ -17,6 +19,7 @@ import (
 	"github.com/ir-opt/iropt/passes/jumpthreading"
 	"github.com/ir-opt/iropt/passes/linkage"
 	"github.com/ir-opt/iropt/passes/licm"
+	"github.com/ir-opt/iropt/passes/linkage"
 	"github.com/ir-opt/iropt/passes/loopform"
 	"github.com/ir-opt/iropt/passes/looprotate"
 	"github.com/ir-opt/iropt/passes/lowerhints"
@@ -25,8 +28,8 @@ import (
 	"github.com/ir-opt/iropt/passes/printcfg"
 	"github.com/ir-opt/iropt/passes/reassociate"
 	"github.com/ir-opt/iropt/passes/sccp"
-	"github.com/ir-opt/iropt/passes/simplifycfg"
 	"github.com/ir-opt/iropt/passes/signature"
+	"github.com/ir-opt/iropt/passes/simplifycfg"
 	"github.com/ir-opt/iropt/passes/sroa"
 	"github.com/ir-opt/iropt/passes/stripdebug"
 	"github.com/ir-opt/iropt/passes/tailcallelim"
@@ -43,9 +46,11 @@ func All() []pipeline.Pass {
 		correlated.Pass,
 		dce.Pass,
 		dse.Pass,
+		earlycse.Pass,
 		functionattrs.Pass,
 		globaldce.Pass,
 		globalopt.Pass,
+		gvn.Pass,
 		inferattrs.Pass,
 		inline.Always,
 		inline.Pass,

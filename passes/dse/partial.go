@@ -102,7 +102,6 @@ func (s *search) absorb(later *ir.Value) bool {
 		s.loc = s.written(s.write)
 		s.aliasingChanged()
 	}
-	later.Erase()
-	s.count("stores merged")
+	s.erase(later, "stores merged")
 	return true
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/ir-opt/iropt/analysis/memssa"
 	"github.com/ir-opt/iropt/analysis/simplify"
 	"github.com/ir-opt/iropt/ir"
+	"github.com/ir-opt/iropt/ir/fold"
 	"github.com/ir-opt/iropt/ir/intrinsic"
 	"github.com/ir-opt/iropt/passes/internal/expr"
 	"github.com/ir-opt/iropt/passes/internal/local"
@@ -156,7 +157,7 @@ func (w *walker) visit(v *ir.Value) {
 	if v.HasUses() && !v.IsMustTail() {
 		if simpler := simplify.Instruction(w.c.Cache, v); simpler != nil && simpler != v {
 			v.ReplaceAllUsesWith(simpler)
-			if w.count("instructions simplified"); local.IsTriviallyDead(v, lib) {
+			if w.count("instructions simplified"); local.IsTriviallyDead(v, lib) || v.Op() == ir.OpCall && fold.Instruction(v) != nil {
 				v.Erase()
 				return
 			}

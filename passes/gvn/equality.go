@@ -128,7 +128,7 @@ func (n *numbering) learnFromCondition(condition, value *ir.Value, r region, dep
 		}
 		// Zeros of different signs are equal, and so may be denormals.
 		const ambiguous = ir.FPPosZero | ir.FPNegZero | ir.FPPosSubnormal | ir.FPNegSubnormal
-		if p == ir.EQ || p == ir.OEQ && y.IsConstant() && (values.Query{}).NeverIn(y, ambiguous) {
+		if p == ir.EQ || p == ir.FloatOEQ && y.IsConstant() && (values.Query{}).NeverIn(y, ambiguous) {
 			n.equate(x, y, r, depth)
 		}
 		n.replaceOpposite(condition, value, r)

@@ -23,7 +23,7 @@ func (n *numbering) supplyOf(v *ir.Value, load ir.Access, loc alias.Location) su
 	t := load.Type()
 	switch v.Op() {
 	case ir.OpLoad, ir.OpStore:
-		if load.IsAtomic() && !v.IsAtomic() || v.Ordering() > ir.Monotonic {
+		if load.IsAtomic() && !v.IsAtomic() {
 			return supply{}
 		}
 		return n.supplyOfAccess(ir.Access{Value: v}, t, loc)

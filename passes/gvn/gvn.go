@@ -12,6 +12,7 @@ import (
 	"github.com/ir-opt/iropt/analysis/simplify"
 	"github.com/ir-opt/iropt/cfg"
 	"github.com/ir-opt/iropt/ir"
+	"github.com/ir-opt/iropt/ir/fold"
 	"github.com/ir-opt/iropt/ir/intrinsic"
 	"github.com/ir-opt/iropt/passes/internal/expr"
 	"github.com/ir-opt/iropt/passes/internal/local"
@@ -52,7 +53,7 @@ type numbering struct {
 	again  bool
 
 	blocks   []*ir.Block
-	dead     ir.BlockMap[bool]
+	dead     ir.BlockMap[bool] // has an entry for each block that has been visited
 	leaders  expr.Table[leader]
 	loads    expr.Table[*ir.Value] // by their pointers
 	mayStop  bool                  // control may not get from the top of the block to the instruction
@@ -86,11 +87,11 @@ func (n *numbering) round(f *ir.Function) {
 	n.leaders.Reset(f.NumInstrs())
 	n.loads.Reset(f.NumInstrs())
 	for _, b := range n.blocks {
-		if !n.isEntered(b) {
-			n.dead.Set(b, true)
-		} else {
+		entered := n.isEntered(b)
+		if entered {
 			n.visitBlock(b)
 		}
+		n.dead.Set(b, !entered)
 	}
 }
 
@@ -143,7 +144,8 @@ func (n *numbering) visitBlock(b *ir.Block) {
 func (n *numbering) visit(v *ir.Value) {
 	if v.HasResult() && !v.IsMustTail() {
 		if simpler := simplify.Instruction(n.c.Cache, v); simpler != nil && simpler != v {
-			if local.IsDeadIfUnused(v, n.c.Target().Library) {
+			if local.IsDeadIfUnused(v, n.c.Target().Library) || v.Op() == ir.OpCall && fold.Instruction(v) != nil {
+				n.again = true // its operands may be loads that are now unused
 				n.replace(v, simpler, "instructions simplified")
 				return
 			}

@@ -5,7 +5,6 @@ import (
 	"github.com/ir-opt/iropt/analysis/memssa"
 	"github.com/ir-opt/iropt/analysis/values"
 	"github.com/ir-opt/iropt/ir"
-	"github.com/ir-opt/iropt/ir/debuginfo"
 	"github.com/ir-opt/iropt/passes/internal/expr"
 	"github.com/ir-opt/iropt/passes/internal/local"
 	"github.com/ir-opt/iropt/pipeline"
@@ -70,6 +69,9 @@ func (n *numbering) scan(b *ir.Block, before *ir.Value, loc alias.Location) (fou
 		}
 		if found = n.supplyOf(v, s.load, loc); found.value != nil {
 			return found, false
+		}
+		if v.Op() == ir.OpFence && v.Ordering() == ir.Release {
+			continue // it holds back only what is before it
 		}
 		if n.aa.MayWrite(v, loc) || s.load.IsAtomic() && v.Ordering() > ir.Unordered {
 			return found, true
@@ -224,13 +226,11 @@ func (n *numbering) joinSupplies(missing *ir.Block) *ir.Value {
 	if missing != nil {
 		speculated := n.mayStopBeforeLoad()
 		pred := n.blockOn(missing, s.merge)
-		made = load.WithOperands(n.rebuild(s.loc.Ptr, s.merge, pred)).SetName(load.Name())
-		made.InsertBefore(pred.Terminator())
+		made = copyTo(pred, load, n.rebuild(s.loc.Ptr, s.merge, pred))
 		made.KeepMetadata(ir.MDTBAA, ir.MDInvariantLoad, ir.MDRange, ir.MDNonNull, ir.MDNoUndef, ir.MDAlign)
 		if speculated {
 			made.DropUndefinedBehavior()
 		}
-		debuginfo.DropLocation(made)
 		n.graph().Place(made)
 		n.count("loads moved to a predecessor")
 	}

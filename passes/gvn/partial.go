@@ -6,6 +6,7 @@ import (
 	"github.com/ir-opt/iropt/cfg"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/debuginfo"
+	"github.com/ir-opt/iropt/ir/fold"
 	"github.com/ir-opt/iropt/passes/internal/expr"
 	"github.com/ir-opt/iropt/passes/internal/local"
 	"github.com/ir-opt/iropt/pipeline"
@@ -45,7 +46,7 @@ func (n *numbering) completeScalar(v *ir.Value) bool {
 	found := make([]*ir.Value, 0, 8)
 	for pred := range b.Preds() {
 		e, ok := n.exprFrom(v, pred)
-		if !ok || n.dom.Dominates(b, pred) {
+		if _, visited := n.dead.Lookup(pred); !ok || !visited {
 			return false
 		}
 		value := n.find(e, e.Hash(), pred)
@@ -82,9 +83,7 @@ func (n *numbering) completeScalar(v *ir.Value) bool {
 // computeOn gives phi a copy of v for the edge from pred.
 func (n *numbering) computeOn(v *ir.Value, phi ir.Phi, pred *ir.Block) {
 	e, _ := n.exprFrom(v, pred)
-	made := v.WithOperands(e.Operands...)
-	made.InsertBefore(pred.Terminator())
-	debuginfo.DropLocation(made)
+	made := copyTo(pred, v, e.Operands...)
 	n.leaders.Add(e.Hash(), leader{made, made, pred})
 	phi.SetValueFor(pred, made)
 }
@@ -105,7 +104,11 @@ func (n *numbering) blockOn(from, to *ir.Block) *ir.Block {
 	}
 	n.change |= pipeline.ChangedCFG
 	analysis.Order.Invalidate(n.c.Cache)
-	return (&cfg.Editor{Dom: n.dom}).SplitEdge(from, i)
+	made := (&cfg.Editor{Dom: n.dom}).SplitEdge(from, i)
+	if dead, visited := n.dead.Lookup(from); visited {
+		n.dead.Set(made, dead)
+	}
+	return made
 }
 
 const (
@@ -140,6 +143,14 @@ func (n *numbering) translate(v *ir.Value, b, pred *ir.Block, depth int) *ir.Val
 	}
 	if same {
 		return v
+	}
+	// (i + 1) + 1 is what the last iteration called i + 2.
+	if inner := operands[0]; v.Op() == ir.OpAdd && inner.Op() == ir.OpAdd && inner.Operand(1).IsConstant() && inner.HasFlags(v.Flags()) {
+		if sum := fold.Binary(ir.OpAdd, v.Flags(), inner.Operand(1), operands[1]); sum != nil && !sum.ContainsPoison() {
+			if twin := n.twin(expr.Expr{Inst: v, Operands: []*ir.Value{inner.Operand(0), sum}}, pred); twin != nil {
+				return twin
+			}
+		}
 	}
 	if simpler := (simplify.Query{}).WithoutUndef().WithOperands(v, operands); simpler != nil {
 		return simpler
@@ -182,7 +193,15 @@ func (n *numbering) rebuild(v *ir.Value, b, pred *ir.Block) *ir.Value {
 	for i, operand := range operands {
 		operands[i] = n.rebuild(operand, b, pred)
 	}
-	made := v.WithOperands(operands...)
+	return copyTo(pred, v, operands...)
+}
+
+// copyTo puts a copy of v with other operands at the end of a block.
+func copyTo(pred *ir.Block, v *ir.Value, operands ...*ir.Value) *ir.Value {
+	made := v.Clone().SetName(v.Name())
+	for i, operand := range operands {
+		made.SetOperand(i, operand)
+	}
 	made.InsertBefore(pred.Terminator())
 	debuginfo.DropLocation(made)
 	return made
