@@ -17,7 +17,6 @@ import (
 	"github.com/ir-opt/iropt/passes/instcombine"
 	"github.com/ir-opt/iropt/passes/instsimplify"
 	"github.com/ir-opt/iropt/passes/jumpthreading"
-	"github.com/ir-opt/iropt/passes/linkage"
 	"github.com/ir-opt/iropt/passes/licm"
 	"github.com/ir-opt/iropt/passes/linkage"
 	"github.com/ir-opt/iropt/passes/loopform"
@@ -26,6 +25,7 @@ import (
 	"github.com/ir-opt/iropt/passes/mem2reg"
 	"github.com/ir-opt/iropt/passes/memcpyopt"
 	"github.com/ir-opt/iropt/passes/printcfg"
+	"github.com/ir-opt/iropt/passes/printmemory"
 	"github.com/ir-opt/iropt/passes/reassociate"
 	"github.com/ir-opt/iropt/passes/sccp"
 	"github.com/ir-opt/iropt/passes/signature"
@@ -70,6 +70,8 @@ func All() []pipeline.Pass {
 		printcfg.DomTree,
 		printcfg.Loops,
 		printcfg.PostDomTree,
+		printmemory.Alias,
+		printmemory.MemorySSA,
 		reassociate.Pass,
 		sccp.Interprocedural,
 		sccp.Pass,
