@@ -38,6 +38,8 @@ type combiner struct {
 	ahead []*ir.Value    // labels and instructions that the sweep has yet to reach, last first
 	work  local.Worklist // what is behind the sweep and deserves another look
 	fresh []*ir.Value    // what the current rewrite has made
+	users []*ir.Value    // scratch for one rewrite
+	terms []term
 	// generations is 0 ahead of the sweep. Behind it, it is one more than the number of rewrites that
 	// led to an instruction.
 	generations ir.ValueMap[uint8]
@@ -125,9 +127,12 @@ func (c *combiner) visit(v *ir.Value) {
 		c.ctx.Count("instructions given up on", 1)
 		return
 	}
-	c.b.MoveBefore(v)
-	c.facts, c.simplify = values.At(c.ctx.Cache, v), simplify.At(c.ctx.Cache, v)
-	if result := c.combine(v); result != nil {
+	c.moveTo(v)
+	result := c.combine(v)
+	if result == nil {
+		result = c.sink(v)
+	}
+	if result != nil {
 		c.combined++
 		c.budget--
 		c.commit(v, result)
@@ -153,7 +158,7 @@ func (c *combiner) combine(v *ir.Value) *ir.Value {
 		}
 	}
 	steps := &table[v.Op()]
-	if result := c.firstOf(steps.early, v); result != nil || steps.late == nil {
+	if result := c.firstOf(steps.early, v); result != nil || len(steps.late) == 0 {
 		return result
 	}
 	if result, rule := c.matcher.Rewrite(v); result != nil {

@@ -11004,7 +11004,7 @@ func (m *Matcher) tryXorWithOr(v *ir.Value, swap int) bool {
 	return false
 }
 
-// (xor x (and! x y)) => (and x (not y))
+// (xor x (and! x y)) => (and x (not y)) if !isConstant(x) && !isConstant(y)
 func (m *Matcher) tryXorWithAnd(v *ir.Value, swap int) bool {
 	v1 := v.Operand(swap)
 	v2 := v.Operand(1 - swap)
@@ -11015,6 +11015,9 @@ func (m *Matcher) tryXorWithAnd(v *ir.Value, swap int) bool {
 		v3 := v2.Operand(swapv2)
 		v4 := v2.Operand(1 - swapv2)
 		if !(v3 == v1) {
+			continue
+		}
+		if !(!(v1.IsConstant()) && !(v4.IsConstant())) {
 			continue
 		}
 		return m.rewrote("xor-with-and", m.make(isAnd, 0, v.Type(), v1, m.make(isXor, 0, v.Type(), v4, ir.ConstAPInt(v.Type(), apint.NewSigned(v.Type().Width(), -1)))))
@@ -29136,7 +29139,7 @@ func (m *Matcher) trySelectBeforeCastTrunc(v *ir.Value, swap int) bool {
 	return m.rewrote("select-before-cast/trunc", m.make(isTrunc, 0, v.Type(), m.make(isSelect, 0, v4.Type(), v1, v4, v5)))
 }
 
-// (select c (add! x y) x) => (add x (select c y 0)) if !isConstant(y) && width(x) > 1
+// (select c (add! x y) x) => (add x (select c y 0)) if !isConstant(x) && !isConstant(y) && width(x) > 1
 func (m *Matcher) trySelectWhetherToApplyAdd(v *ir.Value, swap int) bool {
 	v1 := v.Operand(0)
 	v2 := v.Operand(1)
@@ -29153,7 +29156,7 @@ func (m *Matcher) trySelectWhetherToApplyAdd(v *ir.Value, swap int) bool {
 		if !(v1.Type().SameShape(v.Type())) {
 			continue
 		}
-		if !(!(v5.IsConstant()) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
+		if !((!(v4.IsConstant()) && !(v5.IsConstant())) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
 			continue
 		}
 		return m.rewrote("select-whether-to-apply/add", m.make(isAdd, 0, v.Type(), v4, m.make(isSelect, 0, v.Type(), v1, v5, ir.Zero(v.Type()))))
@@ -29161,7 +29164,7 @@ func (m *Matcher) trySelectWhetherToApplyAdd(v *ir.Value, swap int) bool {
 	return false
 }
 
-// (select c (sub! x y) x) => (sub x (select c y 0)) if !isConstant(y) && width(x) > 1
+// (select c (sub! x y) x) => (sub x (select c y 0)) if !isConstant(x) && !isConstant(y) && width(x) > 1
 func (m *Matcher) trySelectWhetherToApplySub(v *ir.Value, swap int) bool {
 	v1 := v.Operand(0)
 	v2 := v.Operand(1)
@@ -29177,13 +29180,13 @@ func (m *Matcher) trySelectWhetherToApplySub(v *ir.Value, swap int) bool {
 	if !(v1.Type().SameShape(v.Type())) {
 		return false
 	}
-	if !(!(v5.IsConstant()) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
+	if !((!(v4.IsConstant()) && !(v5.IsConstant())) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
 		return false
 	}
 	return m.rewrote("select-whether-to-apply/sub", m.make(isSub, 0, v.Type(), v4, m.make(isSelect, 0, v.Type(), v1, v5, ir.Zero(v.Type()))))
 }
 
-// (select c (mul! x y) x) => (mul x (select c y 1)) if !isConstant(y) && width(x) > 1
+// (select c (mul! x y) x) => (mul x (select c y 1)) if !isConstant(x) && !isConstant(y) && width(x) > 1
 func (m *Matcher) trySelectWhetherToApplyMul(v *ir.Value, swap int) bool {
 	v1 := v.Operand(0)
 	v2 := v.Operand(1)
@@ -29200,7 +29203,7 @@ func (m *Matcher) trySelectWhetherToApplyMul(v *ir.Value, swap int) bool {
 		if !(v1.Type().SameShape(v.Type())) {
 			continue
 		}
-		if !(!(v5.IsConstant()) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
+		if !((!(v4.IsConstant()) && !(v5.IsConstant())) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
 			continue
 		}
 		return m.rewrote("select-whether-to-apply/mul", m.make(isMul, 0, v.Type(), v4, m.make(isSelect, 0, v.Type(), v1, v5, ir.ConstAPInt(v.Type(), apint.NewSigned(v.Type().Width(), 1)))))
@@ -29208,7 +29211,7 @@ func (m *Matcher) trySelectWhetherToApplyMul(v *ir.Value, swap int) bool {
 	return false
 }
 
-// (select c (and! x y) x) => (and x (select c y -1)) if !isConstant(y) && width(x) > 1
+// (select c (and! x y) x) => (and x (select c y -1)) if !isConstant(x) && !isConstant(y) && width(x) > 1
 func (m *Matcher) trySelectWhetherToApplyAnd(v *ir.Value, swap int) bool {
 	v1 := v.Operand(0)
 	v2 := v.Operand(1)
@@ -29225,7 +29228,7 @@ func (m *Matcher) trySelectWhetherToApplyAnd(v *ir.Value, swap int) bool {
 		if !(v1.Type().SameShape(v.Type())) {
 			continue
 		}
-		if !(!(v5.IsConstant()) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
+		if !((!(v4.IsConstant()) && !(v5.IsConstant())) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
 			continue
 		}
 		return m.rewrote("select-whether-to-apply/and", m.make(isAnd, 0, v.Type(), v4, m.make(isSelect, 0, v.Type(), v1, v5, ir.ConstAPInt(v.Type(), apint.NewSigned(v.Type().Width(), -1)))))
@@ -29233,7 +29236,7 @@ func (m *Matcher) trySelectWhetherToApplyAnd(v *ir.Value, swap int) bool {
 	return false
 }
 
-// (select c (or! x y) x) => (or x (select c y 0)) if !isConstant(y) && width(x) > 1
+// (select c (or! x y) x) => (or x (select c y 0)) if !isConstant(x) && !isConstant(y) && width(x) > 1
 func (m *Matcher) trySelectWhetherToApplyOr(v *ir.Value, swap int) bool {
 	v1 := v.Operand(0)
 	v2 := v.Operand(1)
@@ -29250,7 +29253,7 @@ func (m *Matcher) trySelectWhetherToApplyOr(v *ir.Value, swap int) bool {
 		if !(v1.Type().SameShape(v.Type())) {
 			continue
 		}
-		if !(!(v5.IsConstant()) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
+		if !((!(v4.IsConstant()) && !(v5.IsConstant())) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
 			continue
 		}
 		return m.rewrote("select-whether-to-apply/or", m.make(isOr, 0, v.Type(), v4, m.make(isSelect, 0, v.Type(), v1, v5, ir.Zero(v.Type()))))
@@ -29258,7 +29261,7 @@ func (m *Matcher) trySelectWhetherToApplyOr(v *ir.Value, swap int) bool {
 	return false
 }
 
-// (select c (xor! x y) x) => (xor x (select c y 0)) if !isConstant(y) && width(x) > 1
+// (select c (xor! x y) x) => (xor x (select c y 0)) if !isConstant(x) && !isConstant(y) && width(x) > 1
 func (m *Matcher) trySelectWhetherToApplyXor(v *ir.Value, swap int) bool {
 	v1 := v.Operand(0)
 	v2 := v.Operand(1)
@@ -29275,7 +29278,7 @@ func (m *Matcher) trySelectWhetherToApplyXor(v *ir.Value, swap int) bool {
 		if !(v1.Type().SameShape(v.Type())) {
 			continue
 		}
-		if !(!(v5.IsConstant()) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
+		if !((!(v4.IsConstant()) && !(v5.IsConstant())) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
 			continue
 		}
 		return m.rewrote("select-whether-to-apply/xor", m.make(isXor, 0, v.Type(), v4, m.make(isSelect, 0, v.Type(), v1, v5, ir.Zero(v.Type()))))
@@ -29283,7 +29286,7 @@ func (m *Matcher) trySelectWhetherToApplyXor(v *ir.Value, swap int) bool {
 	return false
 }
 
-// (select c (shl! x y) x) => (shl x (select c y 0)) if !isConstant(y) && width(x) > 1
+// (select c (shl! x y) x) => (shl x (select c y 0)) if !isConstant(x) && !isConstant(y) && width(x) > 1
 func (m *Matcher) trySelectWhetherToApplyShl(v *ir.Value, swap int) bool {
 	v1 := v.Operand(0)
 	v2 := v.Operand(1)
@@ -29299,13 +29302,13 @@ func (m *Matcher) trySelectWhetherToApplyShl(v *ir.Value, swap int) bool {
 	if !(v1.Type().SameShape(v.Type())) {
 		return false
 	}
-	if !(!(v5.IsConstant()) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
+	if !((!(v4.IsConstant()) && !(v5.IsConstant())) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
 		return false
 	}
 	return m.rewrote("select-whether-to-apply/shl", m.make(isShl, 0, v.Type(), v4, m.make(isSelect, 0, v.Type(), v1, v5, ir.Zero(v.Type()))))
 }
 
-// (select c (lshr! x y) x) => (lshr x (select c y 0)) if !isConstant(y) && width(x) > 1
+// (select c (lshr! x y) x) => (lshr x (select c y 0)) if !isConstant(x) && !isConstant(y) && width(x) > 1
 func (m *Matcher) trySelectWhetherToApplyLshr(v *ir.Value, swap int) bool {
 	v1 := v.Operand(0)
 	v2 := v.Operand(1)
@@ -29321,13 +29324,13 @@ func (m *Matcher) trySelectWhetherToApplyLshr(v *ir.Value, swap int) bool {
 	if !(v1.Type().SameShape(v.Type())) {
 		return false
 	}
-	if !(!(v5.IsConstant()) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
+	if !((!(v4.IsConstant()) && !(v5.IsConstant())) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
 		return false
 	}
 	return m.rewrote("select-whether-to-apply/lshr", m.make(isLshr, 0, v.Type(), v4, m.make(isSelect, 0, v.Type(), v1, v5, ir.Zero(v.Type()))))
 }
 
-// (select c (ashr! x y) x) => (ashr x (select c y 0)) if !isConstant(y) && width(x) > 1
+// (select c (ashr! x y) x) => (ashr x (select c y 0)) if !isConstant(x) && !isConstant(y) && width(x) > 1
 func (m *Matcher) trySelectWhetherToApplyAshr(v *ir.Value, swap int) bool {
 	v1 := v.Operand(0)
 	v2 := v.Operand(1)
@@ -29343,13 +29346,13 @@ func (m *Matcher) trySelectWhetherToApplyAshr(v *ir.Value, swap int) bool {
 	if !(v1.Type().SameShape(v.Type())) {
 		return false
 	}
-	if !(!(v5.IsConstant()) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
+	if !((!(v4.IsConstant()) && !(v5.IsConstant())) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
 		return false
 	}
 	return m.rewrote("select-whether-to-apply/ashr", m.make(isAshr, 0, v.Type(), v4, m.make(isSelect, 0, v.Type(), v1, v5, ir.Zero(v.Type()))))
 }
 
-// (select c x (add! x y)) => (add x (select c 0 y)) if !isConstant(y) && width(x) > 1
+// (select c x (add! x y)) => (add x (select c 0 y)) if !isConstant(x) && !isConstant(y) && width(x) > 1
 func (m *Matcher) trySelectWhetherNotToApplyAdd(v *ir.Value, swap int) bool {
 	v1 := v.Operand(0)
 	v2 := v.Operand(1)
@@ -29369,7 +29372,7 @@ func (m *Matcher) trySelectWhetherNotToApplyAdd(v *ir.Value, swap int) bool {
 		if !(v1.Type().SameShape(v.Type())) {
 			continue
 		}
-		if !(!(v5.IsConstant()) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
+		if !((!(v2.IsConstant()) && !(v5.IsConstant())) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
 			continue
 		}
 		return m.rewrote("select-whether-not-to-apply/add", m.make(isAdd, 0, v.Type(), v2, m.make(isSelect, 0, v.Type(), v1, ir.Zero(v.Type()), v5)))
@@ -29377,7 +29380,7 @@ func (m *Matcher) trySelectWhetherNotToApplyAdd(v *ir.Value, swap int) bool {
 	return false
 }
 
-// (select c x (sub! x y)) => (sub x (select c 0 y)) if !isConstant(y) && width(x) > 1
+// (select c x (sub! x y)) => (sub x (select c 0 y)) if !isConstant(x) && !isConstant(y) && width(x) > 1
 func (m *Matcher) trySelectWhetherNotToApplySub(v *ir.Value, swap int) bool {
 	v1 := v.Operand(0)
 	v2 := v.Operand(1)
@@ -29396,13 +29399,13 @@ func (m *Matcher) trySelectWhetherNotToApplySub(v *ir.Value, swap int) bool {
 	if !(v1.Type().SameShape(v.Type())) {
 		return false
 	}
-	if !(!(v5.IsConstant()) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
+	if !((!(v2.IsConstant()) && !(v5.IsConstant())) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
 		return false
 	}
 	return m.rewrote("select-whether-not-to-apply/sub", m.make(isSub, 0, v.Type(), v2, m.make(isSelect, 0, v.Type(), v1, ir.Zero(v.Type()), v5)))
 }
 
-// (select c x (mul! x y)) => (mul x (select c 1 y)) if !isConstant(y) && width(x) > 1
+// (select c x (mul! x y)) => (mul x (select c 1 y)) if !isConstant(x) && !isConstant(y) && width(x) > 1
 func (m *Matcher) trySelectWhetherNotToApplyMul(v *ir.Value, swap int) bool {
 	v1 := v.Operand(0)
 	v2 := v.Operand(1)
@@ -29422,7 +29425,7 @@ func (m *Matcher) trySelectWhetherNotToApplyMul(v *ir.Value, swap int) bool {
 		if !(v1.Type().SameShape(v.Type())) {
 			continue
 		}
-		if !(!(v5.IsConstant()) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
+		if !((!(v2.IsConstant()) && !(v5.IsConstant())) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
 			continue
 		}
 		return m.rewrote("select-whether-not-to-apply/mul", m.make(isMul, 0, v.Type(), v2, m.make(isSelect, 0, v.Type(), v1, ir.ConstAPInt(v.Type(), apint.NewSigned(v.Type().Width(), 1)), v5)))
@@ -29430,7 +29433,7 @@ func (m *Matcher) trySelectWhetherNotToApplyMul(v *ir.Value, swap int) bool {
 	return false
 }
 
-// (select c x (and! x y)) => (and x (select c -1 y)) if !isConstant(y) && width(x) > 1
+// (select c x (and! x y)) => (and x (select c -1 y)) if !isConstant(x) && !isConstant(y) && width(x) > 1
 func (m *Matcher) trySelectWhetherNotToApplyAnd(v *ir.Value, swap int) bool {
 	v1 := v.Operand(0)
 	v2 := v.Operand(1)
@@ -29450,7 +29453,7 @@ func (m *Matcher) trySelectWhetherNotToApplyAnd(v *ir.Value, swap int) bool {
 		if !(v1.Type().SameShape(v.Type())) {
 			continue
 		}
-		if !(!(v5.IsConstant()) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
+		if !((!(v2.IsConstant()) && !(v5.IsConstant())) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
 			continue
 		}
 		return m.rewrote("select-whether-not-to-apply/and", m.make(isAnd, 0, v.Type(), v2, m.make(isSelect, 0, v.Type(), v1, ir.ConstAPInt(v.Type(), apint.NewSigned(v.Type().Width(), -1)), v5)))
@@ -29458,7 +29461,7 @@ func (m *Matcher) trySelectWhetherNotToApplyAnd(v *ir.Value, swap int) bool {
 	return false
 }
 
-// (select c x (or! x y)) => (or x (select c 0 y)) if !isConstant(y) && width(x) > 1
+// (select c x (or! x y)) => (or x (select c 0 y)) if !isConstant(x) && !isConstant(y) && width(x) > 1
 func (m *Matcher) trySelectWhetherNotToApplyOr(v *ir.Value, swap int) bool {
 	v1 := v.Operand(0)
 	v2 := v.Operand(1)
@@ -29478,7 +29481,7 @@ func (m *Matcher) trySelectWhetherNotToApplyOr(v *ir.Value, swap int) bool {
 		if !(v1.Type().SameShape(v.Type())) {
 			continue
 		}
-		if !(!(v5.IsConstant()) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
+		if !((!(v2.IsConstant()) && !(v5.IsConstant())) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
 			continue
 		}
 		return m.rewrote("select-whether-not-to-apply/or", m.make(isOr, 0, v.Type(), v2, m.make(isSelect, 0, v.Type(), v1, ir.Zero(v.Type()), v5)))
@@ -29486,7 +29489,7 @@ func (m *Matcher) trySelectWhetherNotToApplyOr(v *ir.Value, swap int) bool {
 	return false
 }
 
-// (select c x (xor! x y)) => (xor x (select c 0 y)) if !isConstant(y) && width(x) > 1
+// (select c x (xor! x y)) => (xor x (select c 0 y)) if !isConstant(x) && !isConstant(y) && width(x) > 1
 func (m *Matcher) trySelectWhetherNotToApplyXor(v *ir.Value, swap int) bool {
 	v1 := v.Operand(0)
 	v2 := v.Operand(1)
@@ -29506,7 +29509,7 @@ func (m *Matcher) trySelectWhetherNotToApplyXor(v *ir.Value, swap int) bool {
 		if !(v1.Type().SameShape(v.Type())) {
 			continue
 		}
-		if !(!(v5.IsConstant()) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
+		if !((!(v2.IsConstant()) && !(v5.IsConstant())) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
 			continue
 		}
 		return m.rewrote("select-whether-not-to-apply/xor", m.make(isXor, 0, v.Type(), v2, m.make(isSelect, 0, v.Type(), v1, ir.Zero(v.Type()), v5)))
@@ -29514,7 +29517,7 @@ func (m *Matcher) trySelectWhetherNotToApplyXor(v *ir.Value, swap int) bool {
 	return false
 }
 
-// (select c x (shl! x y)) => (shl x (select c 0 y)) if !isConstant(y) && width(x) > 1
+// (select c x (shl! x y)) => (shl x (select c 0 y)) if !isConstant(x) && !isConstant(y) && width(x) > 1
 func (m *Matcher) trySelectWhetherNotToApplyShl(v *ir.Value, swap int) bool {
 	v1 := v.Operand(0)
 	v2 := v.Operand(1)
@@ -29533,13 +29536,13 @@ func (m *Matcher) trySelectWhetherNotToApplyShl(v *ir.Value, swap int) bool {
 	if !(v1.Type().SameShape(v.Type())) {
 		return false
 	}
-	if !(!(v5.IsConstant()) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
+	if !((!(v2.IsConstant()) && !(v5.IsConstant())) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
 		return false
 	}
 	return m.rewrote("select-whether-not-to-apply/shl", m.make(isShl, 0, v.Type(), v2, m.make(isSelect, 0, v.Type(), v1, ir.Zero(v.Type()), v5)))
 }
 
-// (select c x (lshr! x y)) => (lshr x (select c 0 y)) if !isConstant(y) && width(x) > 1
+// (select c x (lshr! x y)) => (lshr x (select c 0 y)) if !isConstant(x) && !isConstant(y) && width(x) > 1
 func (m *Matcher) trySelectWhetherNotToApplyLshr(v *ir.Value, swap int) bool {
 	v1 := v.Operand(0)
 	v2 := v.Operand(1)
@@ -29558,13 +29561,13 @@ func (m *Matcher) trySelectWhetherNotToApplyLshr(v *ir.Value, swap int) bool {
 	if !(v1.Type().SameShape(v.Type())) {
 		return false
 	}
-	if !(!(v5.IsConstant()) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
+	if !((!(v2.IsConstant()) && !(v5.IsConstant())) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
 		return false
 	}
 	return m.rewrote("select-whether-not-to-apply/lshr", m.make(isLshr, 0, v.Type(), v2, m.make(isSelect, 0, v.Type(), v1, ir.Zero(v.Type()), v5)))
 }
 
-// (select c x (ashr! x y)) => (ashr x (select c 0 y)) if !isConstant(y) && width(x) > 1
+// (select c x (ashr! x y)) => (ashr x (select c 0 y)) if !isConstant(x) && !isConstant(y) && width(x) > 1
 func (m *Matcher) trySelectWhetherNotToApplyAshr(v *ir.Value, swap int) bool {
 	v1 := v.Operand(0)
 	v2 := v.Operand(1)
@@ -29583,7 +29586,7 @@ func (m *Matcher) trySelectWhetherNotToApplyAshr(v *ir.Value, swap int) bool {
 	if !(v1.Type().SameShape(v.Type())) {
 		return false
 	}
-	if !(!(v5.IsConstant()) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
+	if !((!(v2.IsConstant()) && !(v5.IsConstant())) && apint.NewSigned(64, int64(v.Type().Width())).Ugt(apint.NewSigned(64, 1))) {
 		return false
 	}
 	return m.rewrote("select-whether-not-to-apply/ashr", m.make(isAshr, 0, v.Type(), v2, m.make(isSelect, 0, v.Type(), v1, ir.Zero(v.Type()), v5)))

@@ -98,6 +98,9 @@ func (m *Matcher) make(k kind, flags ir.Flags, t *ir.Type, operands ...*ir.Value
 }
 
 func (m *Matcher) makeIntrinsic(id intrinsic.ID, flags ir.Flags, t *ir.Type, args []*ir.Value) *ir.Value {
+	if id == intrinsic.Abs || id == intrinsic.Ctlz || id == intrinsic.Cttz {
+		args[1] = args[1].Lane() // the flag is a scalar even for vectors
+	}
 	if folded := fold.Intrinsic(id, flags, t, args...); folded != nil {
 		return folded
 	}
