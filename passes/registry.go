@@ -38,7 +38,9 @@ import (
 )
 
 // All returns every pass and named pipeline. The slice is the caller's, to add passes to.
-func All() []pipeline.Pass {
+func All() []pipeline.Pass { return append(single(), pipelines()...) }
+
+func single() []pipeline.Pass {
 	// One line each, in the order of the alphabet.
 	return []pipeline.Pass{
 		adce.Pass,

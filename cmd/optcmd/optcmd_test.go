@@ -46,6 +46,6 @@ var behead = pipeline.FunctionPass{Name: "behead", Run: func(_ *pipeline.Context
 
 func TestLit(t *testing.T) {
 	commands := litcmd.Commands()
-	commands["ir-opt"] = optcmd.With(sweep, behead, pipeline.Sequence{Name: "default<O2>", Passes: "sweep"})
+	commands["ir-opt"] = optcmd.With(sweep, behead, pipeline.Sequence{Name: "tidy<O2>", Passes: "sweep"})
 	littest.Run(t, "testdata", commands)
 }

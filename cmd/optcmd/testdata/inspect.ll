@@ -33,7 +33,7 @@
 ; RUN: FileCheck %s --check-prefix=JSON < %t
 ; JSON: "sweep.additions removed": 2
 
-; RUN: ir-opt -p 'verify,default<O2>' -print-pipeline-passes | FileCheck %s --check-prefix=PIPELINE --match-full-lines
+; RUN: ir-opt -p 'verify,tidy<O2>' -print-pipeline-passes | FileCheck %s --check-prefix=PIPELINE --match-full-lines
 ; PIPELINE: verify,function(sweep)
 ; RUN: ir-opt -print-passes | FileCheck %s --check-prefix=LIST
 ; LIST: Function passes:

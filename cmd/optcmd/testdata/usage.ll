@@ -2,7 +2,7 @@
 ; RUN: ir-opt -passes=sweep -S %s | FileCheck %s
 ; RUN: ir-opt --passes sweep -S < %s | FileCheck %s
 ; RUN: ir-opt - -p=verify -p sweep -j3 -o - -S < %s | FileCheck %s
-; RUN: ir-opt -O1 -O2 -S -aa-pipeline=basic-aa -verify-dom-info -disable-verify %s | FileCheck %s
+; RUN: ir-opt -O0 -O2 -S -aa-pipeline=basic-aa -verify-dom-info -disable-verify %s | FileCheck %s
 ; RUN: ir-opt -p sweep -S -o '' %s | FileCheck %s
 ; RUN: ir-opt -disable-output %s | count 0
 

@@ -1,0 +1,120 @@
+package passes
+
+import (
+	"strings"
+
+	"github.com/ir-opt/iropt/pipeline"
+)
+
+// A level is an optimization level, such as O2.
+type level struct {
+	name, doc string
+	effort    int // 1 to 3
+	forSize   bool
+}
+
+var levels = []level{
+	{"O1", "Optimizes quickly", 1, false},
+	{"O2", "Optimizes for speed", 2, false},
+	{"O3", "Optimizes for speed, at some cost in size", 3, false},
+	{"Os", "Optimizes for speed where that costs little size", 2, true},
+	{"Oz", "Optimizes for size", 2, true},
+}
+
+// lowerOnly removes what llc cannot take, and nothing else.
+var lowerOnly = list(
+	"always-inline",
+	"function(lower-constant-intrinsics)",
+)
+
+// prepare puts each function in SSA form, and finds what holds for the whole module before any inlining.
+func (l level) prepare() string {
+	return list(
+		"inferattrs",
+		"function(lower-expect, sroa, early-cse, simplifycfg)",
+		"ipsccp, globalopt",
+		"function(instcombine, simplifycfg)",
+		when(l.effort >= 3, "argpromotion"),
+	)
+}
+
+// inline simplifies callees before their callers, so that the inliner sees their true cost.
+func (l level) inline() string {
+	return list(
+		"cgscc(devirt<4>("+list("inline<"+l.name+">", "function("+l.simplify()+")", "function-attrs")+"))",
+		"deadargelim, globalopt, elim-avail-extern, globaldce",
+	)
+}
+
+// simplify is what a function goes through after its callees were inlined into it.
+func (l level) simplify() string {
+	return list(
+		"sroa, early-cse<memssa>",
+		when(l.effort >= 2, "jump-threading, correlated-propagation"),
+		"simplifycfg<switch-range-to-icmp>, instcombine",
+		when(l.effort >= 2, "tailcallelim"),
+		"reassociate",
+		"licm<no-allowspeculation>", l.rotate(), "licm",
+		"simplifycfg<switch-range-to-icmp>, instcombine",
+		"sroa",
+		when(l.effort >= 2, "gvn"),
+		"sccp, instcombine",
+		when(l.effort >= 2, "jump-threading, correlated-propagation"),
+		"adce, memcpyopt, dse",
+		"simplifycfg<switch-range-to-icmp;hoist-common-insts;sink-common-insts>, instcombine",
+	)
+}
+
+// finish does what helps the code generator, and would have hindered the passes before it.
+func (l level) finish() string {
+	return list(
+		"function("+list(
+			"lower-constant-intrinsics",
+			"licm", l.rotate(),
+			"simplifycfg<forward-switch-cond;switch-range-to-icmp;switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>",
+			"instcombine, tailcallelim, simplifycfg<switch-range-to-icmp>",
+		)+")",
+		"globaldce, constmerge",
+	)
+}
+
+func (l level) rotate() string {
+	return "loop-rotate" + when(l.name == "Oz", "<no-header-duplication>")
+}
+
+// pipelines returns default<…> and lto<…> for each level.
+func pipelines() []pipeline.Pass {
+	all := []pipeline.Pass{
+		pipeline.Sequence{Name: "default<O0>", Doc: "Lowers what the code generator cannot take.", Passes: lowerOnly},
+		pipeline.Sequence{Name: "lto<O0>", Doc: "The same as default<O0>.", Passes: lowerOnly},
+	}
+	for _, l := range levels {
+		all = append(all,
+			pipeline.Sequence{Name: "default<" + l.name + ">", Doc: l.doc + ".", Passes: list(l.prepare(), l.inline(), l.finish())},
+			// Linking leaves much that nothing uses, and signatures whose callers are all known.
+			pipeline.Sequence{
+				Name: "lto<" + l.name + ">", Doc: l.doc + ", in a module that was linked from optimized ones.",
+				Passes: list("globaldce", l.prepare(), "constmerge, deadargelim, argpromotion", l.inline(), l.finish()),
+			},
+		)
+	}
+	return all
+}
+
+// list joins the parts that are not empty.
+func list(parts ...string) string {
+	var kept []string
+	for _, part := range parts {
+		if part != "" {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, ", ")
+}
+
+func when(condition bool, passes string) string {
+	if condition {
+		return passes
+	}
+	return ""
+}
