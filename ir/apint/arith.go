@@ -17,18 +17,32 @@ func (a Int) viaUnsigned(op func(z, x, y *big.Int) *big.Int, b Int) Int {
 
 // Add returns a + b.
 func (a Int) Add(b Int) Int {
-	if a.width <= 64 {
-		a.low = (a.low + b.low) & (1<<a.width - 1)
-		return a
+	if a.width > 64 {
+		return a.addWide(b)
+	}
+	a.low = (a.low + b.low) & (1<<a.width - 1)
+	return a
+}
+
+func (a Int) addWide(b Int) Int {
+	if sum := a.low + b.low; a.wide == nil && b.wide == nil && int64((sum^a.low)&(sum^b.low)) >= 0 {
+		return Int{low: sum, width: a.width}
 	}
 	return a.viaSigned((*big.Int).Add, b)
 }
 
 // Sub returns a - b.
 func (a Int) Sub(b Int) Int {
-	if a.width <= 64 {
-		a.low = (a.low - b.low) & (1<<a.width - 1)
-		return a
+	if a.width > 64 {
+		return a.subWide(b)
+	}
+	a.low = (a.low - b.low) & (1<<a.width - 1)
+	return a
+}
+
+func (a Int) subWide(b Int) Int {
+	if difference := a.low - b.low; a.wide == nil && b.wide == nil && int64((a.low^b.low)&(a.low^difference)) >= 0 {
+		return Int{low: difference, width: a.width}
 	}
 	return a.viaSigned((*big.Int).Sub, b)
 }
@@ -43,10 +57,10 @@ func (a Int) Mul(b Int) Int {
 }
 
 // Inc returns a + 1.
-func (a Int) Inc() Int { return a.Add(One(a.Width())) }
+func (a Int) Inc() Int { return a.Add(Int{low: 1, width: a.width}) }
 
 // Dec returns a - 1.
-func (a Int) Dec() Int { return a.Sub(One(a.Width())) }
+func (a Int) Dec() Int { return a.Sub(Int{low: 1, width: a.width}) }
 
 // Neg returns -a.
 func (a Int) Neg() Int { return Zero(a.Width()).Sub(a) }

@@ -41,19 +41,30 @@ func (a Int) AndNot(b Int) Int {
 }
 
 // Not returns a with every bit flipped.
-func (a Int) Not() Int { return a.Xor(AllOnes(a.Width())) }
+func (a Int) Not() Int {
+	if a.wide != nil {
+		return a.notWide()
+	}
+	a.low ^= 1<<a.width - 1
+	return a
+}
+
+func (a Int) notWide() Int { return Int{low: ^a.low, wide: new(big.Int).Not(a.wide), width: a.width} }
 
 // Shl returns a << n. Shifting by the width or more gives zero; n must not be negative.
 func (a Int) Shl(n int) Int {
 	if a.width <= 64 {
 		return a.with(a.low << uint(n))
 	}
+	if a.wide == nil && int64(a.low)<<uint(n)>>uint(n) == int64(a.low) {
+		return Int{low: a.low << uint(n), width: a.width}
+	}
 	return adopt(a.width, new(big.Int).Lsh(a.signed(), uint(min(n, a.Width()))))
 }
 
 // LShr returns a >> n, filled with zeros. Shifting by the width or more gives zero.
 func (a Int) LShr(n int) Int {
-	if a.width <= 64 {
+	if a.width <= 64 || a.wide == nil && !a.IsNegative() {
 		return a.with(a.low >> uint(n))
 	}
 	v := a.BigUnsigned()

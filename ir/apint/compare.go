@@ -1,6 +1,9 @@
 package apint
 
-import "cmp"
+import (
+	"cmp"
+	"math/big"
+)
 
 // IsZero reports whether a is 0.
 func (a Int) IsZero() bool { return a.low == 0 && a.wide == nil }
@@ -52,8 +55,10 @@ func (a Int) IsSubsetOf(b Int) bool { return a.AndNot(b).IsZero() }
 
 // Eq reports whether a and b have the same width and value.
 func (a Int) Eq(b Int) bool {
-	return a.low == b.low && a.width == b.width && (a.wide == b.wide || a.SCmp(b) == 0)
+	return a.low == b.low && a.width == b.width && (a.wide == b.wide || equalWide(a.wide, b.wide))
 }
+
+func equalWide(a, b *big.Int) bool { return a != nil && b != nil && a.Cmp(b) == 0 }
 
 // UCmp returns -1, 0 or 1 as a is below, equal to or above b, unsigned.
 func (a Int) UCmp(b Int) int {
@@ -97,16 +102,21 @@ func (a Int) Ugt(b Int) bool { return b.Ult(a) }
 func (a Int) Uge(b Int) bool { return b.Ule(a) }
 
 // Slt reports whether a < b, signed.
-func (a Int) Slt(b Int) bool { return a.SCmp(b) < 0 }
+func (a Int) Slt(b Int) bool {
+	if a.wide == b.wide {
+		return a.Int64() < b.Int64()
+	}
+	return a.SCmp(b) < 0
+}
 
 // Sle reports whether a <= b, signed.
-func (a Int) Sle(b Int) bool { return a.SCmp(b) <= 0 }
+func (a Int) Sle(b Int) bool { return !b.Slt(a) }
 
 // Sgt reports whether a > b, signed.
-func (a Int) Sgt(b Int) bool { return a.SCmp(b) > 0 }
+func (a Int) Sgt(b Int) bool { return b.Slt(a) }
 
 // Sge reports whether a >= b, signed.
-func (a Int) Sge(b Int) bool { return a.SCmp(b) >= 0 }
+func (a Int) Sge(b Int) bool { return !a.Slt(b) }
 
 // UMin returns the unsigned minimum.
 func (a Int) UMin(b Int) Int { return choose(a.Ult(b), a, b) }

@@ -173,7 +173,7 @@ func (a Int) signed() *big.Int {
 	return big.NewInt(a.Int64())
 }
 
-// with returns v at a's width, which is at most 64.
+// with returns v at a's width. Past 64 bits, v is read as signed.
 func (a Int) with(v uint64) Int { return Int{low: v & lowMask(a.width), width: a.width} }
 
 // Trunc returns the low bits at a width no larger than a's.

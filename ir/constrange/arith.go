@@ -60,6 +60,9 @@ func (r Range) Not() Range { return r.closed(r, r.last.Not(), r.first.Not()) }
 
 // Add returns the range of an add with the flags.
 func (r Range) Add(o Range, flags ir.Flags) Range {
+	if flags&(ir.NUW|ir.NSW) == 0 && r.IsFull() && !o.empty {
+		return r
+	}
 	first := r.first.Add(o.first)
 	sum := r.closed(o, first, first.Add(r.Span().UAddSat(o.Span())))
 	return sum.withoutWrap(ir.OpAdd, flags, r, o, Range.UAddSat, Range.SAddSat)
@@ -72,28 +75,49 @@ func (r Range) Sub(o Range, flags ir.Flags) Range {
 
 // Mul returns the range of a mul with the flags.
 func (r Range) Mul(o Range, flags ir.Flags) Range {
-	wide := 2 * r.Width()
-	unsigned := r.ZExt(wide).UMulSat(o.ZExt(wide)).Trunc(r.Width(), 0)
-	signed := r.SExt(wide).SMulSat(o.SExt(wide)).Trunc(r.Width(), 0)
-	product := unsigned.Intersect(signed)
-	if v, ok := o.Single(); ok && v.IsOne() {
-		product = r
-	} else if ok && v.IsAllOnes() {
-		product = r.Neg()
+	return r.wrappingMul(o).withoutWrap(ir.OpMul, flags, r, o, Range.UMulSat, Range.SMulSat)
+}
+
+func (r Range) wrappingMul(o Range) Range {
+	factor, isSingle := o.Single()
+	switch {
+	case r.empty || o.empty:
+		return Empty(r.Width())
+	case isSingle && factor.IsOne():
+		return r
+	case isSingle && factor.IsAllOnes():
+		return r.Neg()
+	case isSingle:
+		// The products lie a factor's magnitude apart, wherever they start.
+		span, wraps := r.Span().UMulOverflow(factor.Abs())
+		if wraps {
+			break
+		}
+		if first := r.first.Mul(factor); !factor.IsNegative() {
+			return Closed(first, first.Add(span))
+		}
+		return Closed(r.last.Mul(factor), r.first.Mul(factor))
 	}
-	return product.withoutWrap(ir.OpMul, flags, r, o, Range.UMulSat, Range.SMulSat)
+	product := Full(r.Width())
+	if UnsignedOverflow(ir.OpMul, r, o) == NeverOverflows {
+		product = r.UMulSat(o)
+	}
+	if SignedOverflow(ir.OpMul, r, o) == NeverOverflows {
+		product = product.Intersect(r.SMulSat(o))
+	}
+	return product
 }
 
 // withoutWrap narrows the result r of x op y: what does not wrap is also a
 // result of the saturating operation.
 func (r Range) withoutWrap(op ir.Opcode, flags ir.Flags, x, y Range, unsigned, signed func(x, y Range) Range) Range {
-	if flags&ir.NSW != 0 {
+	if flags&ir.NSW != 0 && !(x.IsFull() && y.IsFull()) {
 		if SignedOverflow(op, x, y).Always() {
 			return Empty(r.Width())
 		}
 		r = r.Intersect(signed(x, y))
 	}
-	if flags&ir.NUW != 0 {
+	if flags&ir.NUW != 0 && !(x.IsFull() && y.IsFull()) {
 		if UnsignedOverflow(op, x, y).Always() {
 			return Empty(r.Width())
 		}

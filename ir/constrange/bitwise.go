@@ -56,6 +56,9 @@ func (r Range) SExt(width int) Range {
 
 // And returns the range of an and.
 func (r Range) And(o Range) Range {
+	if mask, ok := o.Single(); r.IsFull() && (o.IsFull() || ok && !mask.IsNegative()) {
+		return Closed(apint.Zero(r.Width()), o.last)
+	}
 	return r.overPairs(o, func(a, b Range) Range {
 		k := a.KnownBits().And(b.KnownBits())
 		return Closed(k.UMin(), k.UMax().UMin(a.last).UMin(b.last))
@@ -71,6 +74,8 @@ func (r Range) Xor(o Range) Range {
 		return r.Not()
 	} else if ok && (v.IsZero() || v.IsMinSigned()) {
 		return r.Offset(v)
+	} else if r.IsFull() && !o.empty {
+		return r
 	}
 	return r.overPairs(o, func(a, b Range) Range {
 		return FromKnownBits(a.KnownBits().Xor(b.KnownBits()), false)

@@ -27,13 +27,29 @@ func Allowed(pred ir.Predicate, y Range) Range {
 	case ir.SGE:
 		return Closed(y.SMin(), apint.MaxSigned(y.Width()))
 	case ir.ULT:
-		return Region(ir.UGE, y.UMax()).Inverse()
+		return upTo(apint.Zero(y.Width()), y.UMax())
 	case ir.UGT:
-		return Region(ir.ULE, y.UMin()).Inverse()
+		return past(y.UMin(), apint.AllOnes(y.Width()))
 	case ir.SLT:
-		return Region(ir.SGE, y.SMax()).Inverse()
+		return upTo(apint.MinSigned(y.Width()), y.SMax())
 	}
-	return Region(ir.SLE, y.SMin()).Inverse()
+	return past(y.SMin(), apint.MaxSigned(y.Width()))
+}
+
+// upTo returns the values from first up to, but without, end.
+func upTo(first, end apint.Int) Range {
+	if first.Eq(end) {
+		return Empty(first.Width())
+	}
+	return Range{first: first, last: end.Dec()}
+}
+
+// past returns the values after start, up to last.
+func past(start, last apint.Int) Range {
+	if start.Eq(last) {
+		return Empty(start.Width())
+	}
+	return Range{first: start.Inc(), last: last}
 }
 
 // Satisfying returns exactly the x for which "icmp pred x, y" holds for every y of the range.
@@ -44,8 +60,27 @@ func Region(pred ir.Predicate, y apint.Int) Range { return Allowed(pred, Single(
 
 // Compare returns the outcome of an icmp of a value of r with one of o, if it is certain.
 func (r Range) Compare(pred ir.Predicate, o Range) (result, certain bool) {
-	result = Satisfying(pred, o).ContainsRange(r)
-	return result, result || Satisfying(pred.Inverse(), o).ContainsRange(r)
+	if r.empty || o.empty {
+		return true, true
+	}
+	switch pred {
+	case ir.EQ, ir.NE:
+		if !r.Contains(o.first) && !o.Contains(r.first) {
+			return pred == ir.NE, true
+		}
+		certain = r.first.Eq(r.last) && o.first.Eq(o.last)
+		return certain && pred == ir.EQ, certain
+	case ir.ULT:
+		result = r.UMax().Ult(o.UMin())
+		return result, result || o.UMax().Ule(r.UMin())
+	case ir.SLT:
+		result = r.SMax().Slt(o.SMin())
+		return result, result || o.SMax().Sle(r.SMin())
+	case ir.UGT, ir.SGT:
+		return o.Compare(pred.Swapped(), r)
+	}
+	result, certain = r.Compare(pred.Inverse(), o)
+	return certain && !result, certain
 }
 
 // Comparison returns a test for membership: x is in r exactly if

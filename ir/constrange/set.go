@@ -55,13 +55,20 @@ func (r Range) IntersectPreferring(o Range, p Preference) Range {
 // ExactIntersect returns exactly the values in both r and o, if they are a range.
 func (r Range) ExactIntersect(o Range) (Range, bool) {
 	switch {
-	case r.ContainsRange(o):
+	case o.empty || r.IsFull():
 		return o, true
-	case o.ContainsRange(r):
+	case r.empty || o.IsFull():
 		return r, true
-	case r.Contains(o.first):
-		return Closed(o.first, r.last), !o.Contains(r.first)
-	case o.Contains(r.first):
+	}
+	holdsStart, startsInside := r.Contains(o.first), o.Contains(r.first)
+	switch {
+	case holdsStart && o.Span().Ule(r.last.Sub(o.first)):
+		return o, true
+	case startsInside && r.Span().Ule(o.last.Sub(r.first)):
+		return r, true
+	case holdsStart:
+		return Closed(o.first, r.last), !startsInside
+	case startsInside:
 		return Closed(r.first, o.last), true
 	}
 	return Empty(r.Width()), true
@@ -80,6 +87,12 @@ func (r Range) UnionPreferring(o Range, p Preference) Range {
 
 // ExactUnion returns exactly the values in r or o, if they are a range.
 func (r Range) ExactUnion(o Range) (Range, bool) {
+	switch {
+	case o.empty || r.IsFull():
+		return r, true
+	case r.empty || o.IsFull():
+		return o, true
+	}
 	neither, ok := r.Inverse().ExactIntersect(o.Inverse())
 	return neither.Inverse(), ok
 }

@@ -48,6 +48,9 @@ func (k Bits) addWithCarry(o Bits, carry uint64) Bits {
 
 // Add returns the bits of an add with the flags.
 func (k Bits) Add(o Bits, flags ir.Flags) Bits {
+	if flags&ir.NUW == 0 && (k.IsUnknown() || o.IsUnknown()) {
+		return Unknown(k.Width())
+	}
 	r := k.addWithCarry(o, 0)
 	if flags&ir.NUW != 0 {
 		r = r.Refine(Between(k.UMin().UAddSat(o.UMin()), k.UMax().UAddSat(o.UMax())))

@@ -43,7 +43,7 @@ func (k Bits) Width() int { return k.Zero.Width() }
 func (k Bits) Known() apint.Int { return k.Zero.Or(k.One) }
 
 // IsUnknown reports whether nothing is known.
-func (k Bits) IsUnknown() bool { return k.Known().IsZero() }
+func (k Bits) IsUnknown() bool { return k.Zero.IsZero() && k.One.IsZero() }
 
 // Constant returns the value, if every bit is known.
 func (k Bits) Constant() (apint.Int, bool) { return k.One, k.Known().IsAllOnes() }
@@ -94,10 +94,10 @@ func (k Bits) UMin() apint.Int { return k.One }
 func (k Bits) UMax() apint.Int { return k.Zero.Not() }
 
 // SMin returns the smallest signed value that fits.
-func (k Bits) SMin() apint.Int { return k.WithSign(true).UMin() }
+func (k Bits) SMin() apint.Int { return k.One.Or(apint.MinSigned(k.Width()).AndNot(k.Zero)) }
 
 // SMax returns the largest signed value that fits.
-func (k Bits) SMax() apint.Int { return k.WithSign(false).UMax() }
+func (k Bits) SMax() apint.Int { return k.Zero.Or(apint.MinSigned(k.Width()).AndNot(k.One)).Not() }
 
 // MinLeadingZeros returns how many of the highest bits are known to be zero.
 func (k Bits) MinLeadingZeros() int { return k.Zero.LeadingOnes() }
