@@ -40,6 +40,7 @@ func (in *invocation) readInput() ([]byte, error) {
 			size = info.Size()
 		}
 	}
+	in.reserveHeap(size)
 	data, err := readLimited(source, size)
 	if err != nil {
 		return nil, fileError("read", in.inputName(), err)
@@ -64,9 +65,7 @@ func readLimited(source io.Reader, size int64) ([]byte, error) {
 
 func (in *invocation) decode(data []byte) (*ir.Module, error) {
 	in.inputFormat = iropt.FormatOf(data)
-	if in.ownsProcess && in.Env("GOGC") == "" && in.Env("GOMEMLIMIT") == "" {
-		holdBackCollector(in.inputFormat, len(data))
-	}
+	in.holdBackCollector(in.inputFormat, len(data))
 	return iropt.Read(in.inputName(), data, iropt.ReadOptions{
 		Workers: in.workers, Triple: in.triple, DataLayout: in.dataLayout, Warn: in.warn,
 	})

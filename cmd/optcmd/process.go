@@ -5,29 +5,37 @@ import (
 	"context"
 	"errors"
 	"io"
-	"math"
 	"runtime"
-	"runtime/debug"
 	"runtime/pprof"
 
 	"github.com/ir-opt/iropt"
+	"github.com/ir-opt/iropt/internal/heap"
 )
 
-// holdBackCollector puts off the first collection until the heap is several times what the module
-// needs. Nearly all that a run allocates stays live, so collecting earlier only costs time.
-func holdBackCollector(format iropt.Format, inputSize int) {
-	const base, perByteOfText, perByteOfBinary = 48 << 20, 10, 60
+// tunesHeap reports whether the heap is ours to tune: the process is, and the user has not done it.
+func (in *invocation) tunesHeap() bool {
+	return in.ownsProcess && in.Env("GOGC") == "" && in.Env("GOMEMLIMIT") == ""
+}
+
+// reserveHeap is for before an input of that size is read.
+func (in *invocation) reserveHeap(inputSize int64) {
+	const leastInput, perByte = 128 << 10, 24
+	if in.tunesHeap() && inputSize >= leastInput {
+		heap.UseHugePages(baseHeap + perByte*inputSize)
+	}
+}
+
+const baseHeap = 48 << 20
+
+func (in *invocation) holdBackCollector(format iropt.Format, inputSize int) {
+	const perByteOfText, perByteOfBinary = 10, 60
 	perByte := int64(perByteOfBinary)
 	if format == iropt.Text {
 		perByte = perByteOfText
 	}
-	percent := debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(base + perByte*int64(inputSize))
-	// The first collection lifts the limit, or a heap that outgrew it would be collected without end.
-	runtime.AddCleanup(new([64]byte), func(percent int) {
-		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(math.MaxInt64)
-	}, percent)
+	if in.tunesHeap() {
+		heap.HoldBackCollector(baseHeap + perByte*int64(inputSize))
+	}
 }
 
 // profiled calls run and writes the profiles that were asked for.
