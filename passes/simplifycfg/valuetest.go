@@ -153,7 +153,11 @@ func (s *simplifier) narrowTest(term, above *ir.Value) bool {
 	if above.NumSuccs() > maxMergedCases {
 		return false
 	}
-	b, outer, inner := term.Block(), readTest(above), readTest(term)
+	b, inner := term.Block(), readTest(term)
+	if sw, ok := above.AsSwitch(); ok && sw.Default() == b && len(inner.cases) == 1 && sw.Target(inner.cases[0].value) == b {
+		return false
+	}
+	outer := readTest(above)
 	index := outer.byValue()
 	isDead := func(value *ir.Value, _ *ir.Block) bool {
 		if i, ok := index[value]; ok {
@@ -179,6 +183,9 @@ func (s *simplifier) narrowTest(term, above *ir.Value) bool {
 // would send each value.
 func (s *simplifier) mergeTests(above, below *ir.Value) bool {
 	pred, b := above.Block(), below.Block()
+	if sw, ok := above.AsSwitch(); ok && s.appendCase(sw, below) {
+		return true
+	}
 	s.counts.Reset()
 	for succ := range b.Succs() {
 		if succ == b {
@@ -199,6 +206,28 @@ func (s *simplifier) mergeTests(above, below *ir.Value) bool {
 	}
 	merged := s.writeTest(above, compose(readTest(above), b, readTest(below)), b)
 	reroute.InheritLoop(merged, below)
+	return true
+}
+
+// appendCase is mergeTests for the next link of an if-else chain, without writing the switch anew.
+func (s *simplifier) appendCase(sw ir.Switch, br *ir.Value) bool {
+	b := br.Block()
+	if br.Op() != ir.OpCondBr || sw.Default() != b || b.SinglePred() == nil || sw.HasAttachments() || br.HasAttachments() {
+		return false
+	}
+	t := readTest(br)
+	next := t.cases[0]
+	if sw.Target(next.value) != b || next.target == t.otherwise.target {
+		return false
+	}
+	for succ := range b.Succs() {
+		if succ.HasPhis() && s.IndexOf(ir.Phi{Value: succ.First()}, sw.Block()) >= 0 && !s.phisAgree(succ, sw.Value, br) {
+			return false
+		}
+	}
+	sw.AddCase(next.value, next.target)
+	next.target.CopyPhiEntry(sw.Block(), b)
+	s.Redirect(sw.Value, 0, t.otherwise.target, b)
 	return true
 }
 
