@@ -7,6 +7,7 @@ import (
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/intrinsic"
 	"github.com/ir-opt/iropt/ir/target"
+	"github.com/ir-opt/iropt/passes/internal/scopes"
 )
 
 // CanCopy reports whether an instruction may be copied for some of the paths into its block.
@@ -112,15 +113,17 @@ func (g *Graph) copyPhis(b, made *ir.Block) {
 
 // copyBody copies what is between b's phis and its terminator to before end.
 func (g *Graph) copyBody(b *ir.Block, end *ir.Value) {
-	declaresScope := false
+	var declared []*ir.Metadata
+	renamer := scopes.Renamer{Only: func(scope *ir.Metadata) bool { return slices.Contains(declared, scope) }}
 	for v := b.FirstNonPhi(); !v.IsTerminator(); v = v.Next() {
 		twin := g.cloner.Instr(g.f, v)
 		twin.InsertBefore(end)
 		g.cloner.Records(twin, v)
-		// The copy may run after the original, and a scope lasts only until it is declared again.
-		if declaresScope = declaresScope || v.Intrinsic() == intrinsic.ExperimentalNoaliasScopeDecl; declaresScope {
-			twin.SetMetadata(ir.MDAliasScope, nil)
-			twin.SetMetadata(ir.MDNoAlias, nil)
+		if list := scopes.Declared(v); list != nil {
+			declared = append(declared, list.Operands()...)
+		}
+		if declared != nil {
+			renamer.Apply(twin)
 		}
 		if !twin.HasResult() {
 			continue
