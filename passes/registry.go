@@ -25,6 +25,7 @@ import (
 	"github.com/ir-opt/iropt/passes/mem2reg"
 	"github.com/ir-opt/iropt/passes/memcpyopt"
 	"github.com/ir-opt/iropt/passes/printcfg"
+	"github.com/ir-opt/iropt/passes/printdivergence"
 	"github.com/ir-opt/iropt/passes/printmemory"
 	"github.com/ir-opt/iropt/passes/reassociate"
 	"github.com/ir-opt/iropt/passes/sccp"
@@ -33,6 +34,7 @@ import (
 	"github.com/ir-opt/iropt/passes/sroa"
 	"github.com/ir-opt/iropt/passes/stripdebug"
 	"github.com/ir-opt/iropt/passes/tailcallelim"
+	"github.com/ir-opt/iropt/passes/unswitch"
 	"github.com/ir-opt/iropt/passes/verify"
 	"github.com/ir-opt/iropt/pipeline"
 )
@@ -74,6 +76,7 @@ func single() []pipeline.Pass {
 		printcfg.PostDomTree,
 		printmemory.Alias,
 		printmemory.MemorySSA,
+		printdivergence.Pass,
 		reassociate.Pass,
 		sccp.Interprocedural,
 		sccp.Pass,
@@ -83,6 +86,7 @@ func single() []pipeline.Pass {
 		sroa.Pass,
 		stripdebug.Pass,
 		tailcallelim.Pass,
+		unswitch.Pass,
 		verify.Function,
 		verify.Module,
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/ir-opt/iropt/analysis"
+	"github.com/ir-opt/iropt/analysis/divergence"
 	"github.com/ir-opt/iropt/analysis/lazyrange"
 	"github.com/ir-opt/iropt/analysis/values"
 	"github.com/ir-opt/iropt/internal/match"
@@ -23,7 +24,7 @@ import (
 var Pass = pipeline.FunctionPass{
 	Name: "jump-threading",
 	Doc: "Copies a small block for the predecessors that decide its branch, so that they skip the test. " +
-		"Does nothing on a GPU, where threads that part must meet again.",
+		"On a GPU it leaves alone a function in which threads may part, since they must meet again.",
 	Options: []pipeline.Setting{thresholdOption},
 	Run:     run,
 }
@@ -52,7 +53,7 @@ type threader struct {
 }
 
 func run(c *pipeline.Context, f *ir.Function) pipeline.Change {
-	if f.NumBlocks() == 1 || c.Target().Triple.IsGPU() {
+	if f.NumBlocks() == 1 || divergence.Of(c.Cache).HasDivergentChoice(f) {
 		return pipeline.Unchanged
 	}
 	t := pipeline.Scratch[threader](c)
