@@ -10,8 +10,6 @@ import (
 const (
 	instructionCost = 5
 	callPenalty     = 25
-	// maxFrameGrowth bounds the bytes that one callee may add to its caller's frame.
-	maxFrameGrowth = 64 << 10
 )
 
 // An estimator walks the part of a callee that one call's arguments leave reachable, and adds up what
@@ -53,7 +51,7 @@ func (e *estimator) estimate(call ir.Call, b budget, target *analysis.Target) (c
 	for i := 0; i < len(e.queue); i++ {
 		block := e.queue[i]
 		for v := range block.Instrs() {
-			if alloca, ok := v.AsAlloca(); ok && !e.reserve(alloca) {
+			if alloca, ok := v.AsAlloca(); ok && !e.reserve(alloca, b.frame) {
 				return e.cost, threshold, "its stack frame is large or dynamic"
 			}
 			if e.visit(v); e.cost >= max(threshold, 1) {
@@ -114,10 +112,10 @@ func callCost(call ir.Call) int {
 	return cost
 }
 
-func (e *estimator) reserve(alloca ir.Alloca) bool {
+func (e *estimator) reserve(alloca ir.Alloca, most uint64) bool {
 	size, _ := alloca.Size()
-	e.frame += min(size, maxFrameGrowth+1)
-	return alloca.IsStatic() && e.frame <= maxFrameGrowth
+	e.frame += min(size, most+1)
+	return alloca.IsStatic() && e.frame <= most
 }
 
 func (e *estimator) constantOf(v *ir.Value) *ir.Value {

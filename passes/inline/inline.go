@@ -162,6 +162,7 @@ func (in *inliner) decide(s site, callee *ir.Function, mandatory, overBudget boo
 	if overBudget {
 		limits = budget{}
 	}
+	limits.frame = in.frameGrowth()
 	d.cost, d.threshold, d.refusal = in.estimator.estimate(s.call, limits, in.c.Target())
 	if d.refusal == "" {
 		d.refusal = bodyObstacle(s.call, callee)

@@ -33,7 +33,16 @@ type budget struct {
 	// straightBonus is added to it if only one path through the callee is left, and vectorBonus if most
 	// of the callee works on vectors.
 	straightBonus, vectorBonus int
-	credit                     int // taken off the cost
+	credit                     int    // taken off the cost
+	frame                      uint64 // bytes that it may add to the caller's frame
+}
+
+// frameGrowth is small for a recursive caller, which pays it at every level.
+func (in *inliner) frameGrowth() uint64 {
+	if in.component.IsRecursive() {
+		return 1 << 10
+	}
+	return 64 << 10
 }
 
 func (in *inliner) limitsAt(s site, callee *ir.Function) (b budget) {
