@@ -32,7 +32,7 @@ var layers = [][]string{
 	{"lit", "lit/"},
 	{"."},
 	{"cmd/"},
-	{"passes/internal/passtest", "examples/"},
+	{"passes/internal/passtest", "examples/", "tools/"},
 }
 
 func layerOf(pkg string) (layer int, ok bool) {
