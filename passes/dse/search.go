@@ -27,7 +27,7 @@ type search struct {
 	inTrunk bool    // every path from the write comes this way
 	crossed bool    // the path has closed a cycle
 	touched bool    // something else may have written the location
-	ended   bool    // some path has ended otherwise than in unreachable
+	ended   bool    // some path has ended otherwise than in unreachable, or in the write itself
 }
 
 // An arrival is a block that the search has yet to scan.
@@ -139,7 +139,7 @@ func (s *search) scan(v *ir.Value) fate {
 		if !v.Op().IsPure() {
 			s.budget -= effectCost
 			if outcome := s.step(v); outcome != undecided {
-				s.ended = true
+				s.ended = s.ended || v != s.write
 				return outcome
 			}
 		}
@@ -163,13 +163,15 @@ func (s *search) step(v *ir.Value) fate {
 			return killed
 		}
 		return undecided
+	case v.Op().IsCall() && s.isFreed(aa, v):
+		return killed
 	case v.MayThrow() && !s.all(s.aa.IsDeadOnUnwind):
 		return observed
 	case v.Op() == ir.OpResume:
 		return killed
 	}
 	call, isCall := v.AsCall()
-	if isCall && s.isFreedOrInitialized(aa, call) {
+	if isCall && s.isInitializedBy(aa, call) {
 		return killed
 	}
 	if aa.MayRead(v, s.loc) {
@@ -239,10 +241,12 @@ func (s *search) overwrite(aa alias.Oracle, loc alias.Location) fate {
 	return undecided
 }
 
-func (s *search) isFreedOrInitialized(aa alias.Oracle, call ir.Call) bool {
-	if freed := aa.Freed(call.Value); freed != nil {
-		return aa.SameAddress(freed, s.object) || aa.SameAddress(freed, s.loc.Ptr) && s.loc.Size != alias.Anywhere
-	}
+func (s *search) isFreed(aa alias.Oracle, call *ir.Value) bool {
+	freed := aa.Freed(call)
+	return freed != nil && (aa.SameAddress(freed, s.object) || aa.SameAddress(freed, s.loc.Ptr) && s.loc.Size != alias.Anywhere)
+}
+
+func (s *search) isInitializedBy(aa alias.Oracle, call ir.Call) bool {
 	for i, arg := range call.Args() {
 		if call.HasAt(ir.OnParam(i), ir.AttrInitializes) && alias.Object(arg) == s.object {
 			return s.isInitialized(aa, call, i)
