@@ -3,6 +3,7 @@ package litcmd
 import (
 	"github.com/ir-opt/iropt/cmd/filecheckcmd"
 	"github.com/ir-opt/iropt/cmd/optcmd"
+	"github.com/ir-opt/iropt/cmd/reducecmd"
 	"github.com/ir-opt/iropt/cmd/runcmd"
 	"github.com/ir-opt/iropt/cmd/tvcmd"
 	"github.com/ir-opt/iropt/command"
@@ -16,6 +17,7 @@ func Commands() map[string]command.Func {
 		"ir-filecheck": filecheckcmd.Run,
 		"ir-opt":       optcmd.Run,
 		"ir-tv":        tvcmd.Run,
+		"ir-reduce":    reducecmd.Run,
 		"ir-run":       runcmd.Run,
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"mvdan.cc/sh/v3/interp"
 
 	"github.com/ir-opt/iropt/command"
+	"github.com/ir-opt/iropt/internal/procgroup"
 )
 
 // An exit is how a command ended. "not" inverts only an ordinary one.
@@ -170,7 +171,7 @@ func (in invocation) spawn(ctx context.Context, path string) exit {
 	cmd.Dir, cmd.Env = in.Dir, append([]string{}, in.env...) // nil would inherit ours
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = in.Stdin, in.Stdout, in.Stderr
 	cmd.WaitDelay = time.Second // for a child that it leaves holding the output
-	killAsGroup(cmd)
+	procgroup.KillOnCancel(cmd)
 	err := cmd.Run()
 	failure, exited := errors.AsType[*exec.ExitError](err)
 	switch {

@@ -1,14 +1,14 @@
 //go:build unix
 
-package shell
+package procgroup
 
 import (
 	"os/exec"
 	"syscall"
 )
 
-// killAsGroup makes cancellation end the children of cmd as well.
-func killAsGroup(cmd *exec.Cmd) {
+// KillOnCancel makes cancellation end the children of cmd as well.
+func KillOnCancel(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 }

@@ -1,0 +1,2 @@
+// Package procgroup ends a program together with those that it has started.
+package procgroup

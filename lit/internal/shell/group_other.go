@@ -1,8 +1,0 @@
-//go:build !unix
-
-package shell
-
-import "os/exec"
-
-// killAsGroup does nothing without process groups: cancellation ends cmd alone.
-func killAsGroup(*exec.Cmd) {}
