@@ -284,7 +284,7 @@ func (q Query) shiftLeft(flags ir.Flags, x, y *ir.Value, least int) *ir.Value {
 	switch {
 	case x.Op().IsShift() && x.HasFlags(ir.Exact) && x.Operand(1) == y:
 		return x.Operand(0)
-	case flags.Has(ir.NUW) && match.IsInt(x, apint.Int.IsNegative):
+	case flags.Has(ir.NUW) && q.facts.IsNegative(x):
 		return x
 	case flags.Has(ir.NUW|ir.NSW) && least == t.Width()-1:
 		return ir.Zero(t)

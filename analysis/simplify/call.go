@@ -112,10 +112,7 @@ func (q Query) extreme(order ir.Predicate, x, y *ir.Value) *ir.Value {
 	}
 	q = q.WithoutUndef()
 	return eitherWay(x, y, func(x, y *ir.Value) *ir.Value {
-		xOrder, a, b := match.MinMax(x)
-		_, c, d := match.MinMax(y)
-		hasBoth := xOrder == order && (a == c && b == d || a == d && b == c)
-		return when(x == y || hasBoth || q.holds(order.NonStrict(), x, y), x)
+		return when(x == y || q.holds(order.NonStrict(), x, y), x)
 	})
 }
 
@@ -299,8 +296,28 @@ func inverted(id intrinsic.ID, x *ir.Value) *ir.Value {
 // constrained simplifies a call in a function that may change the floating-point environment. A
 // constrained operation that says it runs in the default one is the plain operation.
 func (q Query) constrained(call ir.Call, args []*ir.Value) *ir.Value {
+	text := func(i int) string {
+		node, _ := args[i].AsMetadata()
+		return node.Text()
+	}
+	if len(args) < 2 || text(len(args)-1) != "fpexcept.ignore" {
+		return nil
+	}
 	var op ir.Opcode
 	switch call.Intrinsic() {
+	case intrinsic.ExperimentalConstrainedFCmp, intrinsic.ExperimentalConstrainedFCmpS:
+		if pred, ok := ir.ParsePredicate(ir.OpFCmp, text(2)); ok {
+			return q.Compare(pred, 0, args[0], args[1])
+		}
+		return nil
+	case intrinsic.ExperimentalConstrainedFloor:
+		return q.Intrinsic(intrinsic.Floor, call.Flags(), call.Type(), args[0])
+	case intrinsic.ExperimentalConstrainedCeil:
+		return q.Intrinsic(intrinsic.Ceil, call.Flags(), call.Type(), args[0])
+	case intrinsic.ExperimentalConstrainedTrunc:
+		return q.Intrinsic(intrinsic.Trunc, call.Flags(), call.Type(), args[0])
+	case intrinsic.ExperimentalConstrainedRound:
+		return q.Intrinsic(intrinsic.Round, call.Flags(), call.Type(), args[0])
 	case intrinsic.ExperimentalConstrainedFAdd:
 		op = ir.OpFAdd
 	case intrinsic.ExperimentalConstrainedFSub:
@@ -314,9 +331,7 @@ func (q Query) constrained(call ir.Call, args []*ir.Value) *ir.Value {
 	default:
 		return nil
 	}
-	rounding, _ := args[2].AsMetadata()
-	exceptions, _ := args[3].AsMetadata()
-	if rounding.Text() != "round.tonearest" || exceptions.Text() != "fpexcept.ignore" {
+	if text(2) != "round.tonearest" {
 		return nil
 	}
 	return q.Binary(op, call.Flags(), args[0], args[1])

@@ -22,13 +22,17 @@ func (q Query) Compare(pred ir.Predicate, flags ir.Flags, x, y *ir.Value) *ir.Va
 	if x.IsPoison() || y.IsPoison() {
 		return ir.Poison(boolType(x))
 	}
+	deciding := q
+	if !q.noUndef {
+		deciding.facts = q.facts.PickingUndef()
+	}
 	var truth, known bool
 	if pred.IsFloat() {
-		truth, known = q.decideFloats(pred, flags, x, y)
+		truth, known = deciding.decideFloats(pred, flags, x, y)
 	} else if pred.IsEquality() && q.isUndef(y) {
 		return ir.Undef(boolType(x))
 	} else {
-		truth, known = q.decide(pred, x, y)
+		truth, known = deciding.decide(pred, x, y)
 	}
 	if !known && q.depth == 0 {
 		truth, known = q.facts.CompareByContext(pred, x, y)
@@ -132,6 +136,13 @@ func (q Query) decideByOrder(pred ir.Predicate, x, y *ir.Value) (truth, known bo
 func isAtMost(pred ir.Predicate, x, y *ir.Value, depth int) bool {
 	if values.IsOrdered(pred, x, y) {
 		return true
+	}
+	// Any minimum or maximum of a and b is one of them.
+	if xOrder, a, b := match.MinMax(x); a != nil {
+		yOrder, c, d := match.MinMax(y)
+		if (a == c && b == d || a == d && b == c) && (xOrder == pred.Strict() || yOrder == pred.Strict().Swapped()) {
+			return true
+		}
 	}
 	if depth == 2 {
 		return false

@@ -75,6 +75,8 @@ func (q Query) selectBooleans(cond, t, f *ir.Value) *ir.Value {
 	switch t, f := settled(t, true), settled(f, false); {
 	case t == f:
 		return t
+	case match.IsOne(t) && match.IsOne(f), match.IsZero(t) && match.IsZero(f):
+		return ir.ConstBool(t.Type(), match.IsOne(t))
 	case match.IsOne(t) && match.IsZero(f):
 		return cond
 	case match.IsZero(t) && match.IsOne(f) && match.Not(cond) != nil:
@@ -98,7 +100,7 @@ func (q Query) selectBooleans(cond, t, f *ir.Value) *ir.Value {
 		return t
 	case covers(f, t, true):
 		return f
-	case f.IsZero():
+	case match.IsZero(f):
 		return eitherWay(cond, t, func(x, y *ir.Value) *ir.Value { return resolvent(x, y, false) })
 	case t.IsOne():
 		return eitherWay(cond, f, func(x, y *ir.Value) *ir.Value { return resolvent(x, y, true) })
@@ -174,9 +176,17 @@ func bitTest(cond *ir.Value) (x *ir.Value, bits apint.Int, whenClear bool) {
 		return nil, bits, false
 	}
 	c, ok := y.SplatInt()
-	switch {
-	case !ok:
+	if !ok {
 		return nil, bits, false
+	}
+	if !pred.IsEquality() && !pred.IsStrict() && !c.Eq(limit(pred.Strict().Swapped(), c.Width())) {
+		if pred = pred.Strict(); pred.IsLess() {
+			c = c.Inc()
+		} else {
+			c = c.Dec()
+		}
+	}
+	switch {
 	case pred.IsEquality() && c.IsZero():
 		x, bits = match.WithInt(x, ir.OpAnd)
 		return x, bits, pred == ir.EQ

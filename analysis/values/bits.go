@@ -60,7 +60,7 @@ func (q Query) AreDisjoint(x, y *ir.Value) bool {
 func (q Query) masksOut(x, y *ir.Value) bool {
 	clears := func(not *ir.Value) bool {
 		m := match.Not(not)
-		return m != nil && (m == y || match.Other(y, ir.OpAnd, m) != nil) && q.NeverUndef(m)
+		return m != nil && (m == y || match.Other(y, ir.OpAnd, m) != nil) && q.isSteady(m)
 	}
 	return clears(x) || x.Op() == ir.OpAnd && (clears(x.Operand(0)) || clears(x.Operand(1)))
 }
@@ -175,7 +175,7 @@ func (q Query) binaryBits(v *ir.Value) knownbits.Bits {
 	}
 	k := knownbits.Binary(v.Op(), v.Flags(), q.KnownBits(x), ky)
 	switch {
-	case v.Op() == ir.OpMul && x == y && v.HasFlags(ir.NSW) && q.NeverUndef(x):
+	case v.Op() == ir.OpMul && x == y && v.HasFlags(ir.NSW) && q.isSteady(x):
 		k = k.WithSign(false)
 	case v.Op() == ir.OpAnd && (differInParity(x, y) || differInParity(y, x)):
 		k = k.Refine(alignedBits(k.Width(), 2))
@@ -217,7 +217,7 @@ func (q Query) armBits(sel *ir.Value, truth bool) knownbits.Bits {
 	v := arm(sel, truth)
 	k := q.KnownBits(v)
 	if !v.IsConstant() {
-		if implied := bitsFromCondition(v, sel.Operand(0), truth, 0); !implied.IsUnknown() && q.NeverUndef(v) {
+		if implied := bitsFromCondition(v, sel.Operand(0), truth, 0); !implied.IsUnknown() && q.isSteady(v) {
 			return k.Refine(implied)
 		}
 	}

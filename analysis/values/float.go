@@ -175,7 +175,7 @@ func (q Query) operationClasses(v *ir.Value) (classes ir.FPClass) {
 func (q Query) armClasses(sel *ir.Value, truth bool) ir.FPClass {
 	v := arm(sel, truth)
 	classes := q.FloatClasses(v)
-	if allowed := classesFromCondition(v, sel.Operand(0), truth); allowed != ir.FPAll && q.NeverUndef(v) {
+	if allowed := classesFromCondition(v, sel.Operand(0), truth); allowed != ir.FPAll && q.isSteady(v) {
 		return classes & allowed
 	}
 	return classes
@@ -208,7 +208,7 @@ func productSigns(x, y ir.FPClass) ir.FPClass {
 
 // productClasses returns the classes of the product of the first two operands of v, which are in x and y.
 func (q Query) productClasses(v *ir.Value, x, y ir.FPClass) ir.FPClass {
-	if v.Operand(0) == v.Operand(1) && q.NeverUndef(v.Operand(0)) {
+	if v.Operand(0) == v.Operand(1) && q.isSteady(v.Operand(0)) {
 		return Positive | nanIf(x, ir.FPNaN)
 	}
 	return productSigns(x, y) | nanIf(x|y, ir.FPNaN) | when(x&ir.FPZero != 0, nanIf(y, ir.FPInf)) | when(x&ir.FPInf != 0, nanIf(y, ir.FPZero))

@@ -169,6 +169,11 @@ func (c comparison) impliesInteger(goal comparison) (truth, known bool) {
 			return truth, true
 		}
 	}
+	if fact, ok := c.asCarryTest(); ok {
+		if other, ok := goal.asCarryTest(); ok && other.x == fact.x {
+			return fact.pred == other.pred, true
+		}
+	}
 	if bound, ok := integerOrNull(goal.y); ok {
 		if r, ok := c.rangeOf(goal.x); ok {
 			if truth, known = r.Compare(goal.pred, constrange.Single(bound)); known {
@@ -184,6 +189,14 @@ func (c comparison) impliesInteger(goal comparison) (truth, known bool) {
 	}
 	goal.pred = goal.pred.Inverse()
 	return false, c.impliesOrder(goal)
+}
+
+// asCarryTest returns c as "a + b < a" or its inverse, in which it does not matter which of a and b is named.
+func (c comparison) asCarryTest() (comparison, bool) {
+	if c.pred == ir.UGT || c.pred == ir.ULE {
+		c = c.swapped()
+	}
+	return c, (c.pred == ir.ULT || c.pred == ir.UGE) && match.Other(c.x, ir.OpAdd, c.y) != nil
 }
 
 // rangeOf returns the range of v, if that differs by a constant from one side of the comparison.
@@ -249,7 +262,7 @@ func IsOrdered(pred ir.Predicate, x, y *ir.Value) bool {
 	noWrap := ir.NUW
 	if pred == ir.SLE {
 		noWrap = ir.NSW
-	} else if isAtMostOperand(x, y) || match.Other(y, ir.OpOr, x) != nil || match.Other(y, ir.OpAdd, x) != nil && y.HasFlags(ir.NUW) {
+	} else if isAtMostOperand(x, y) || isAtLeastOperand(y, x) {
 		return true
 	}
 	xBase, xOffset := splitExactOffset(x, noWrap)
@@ -283,4 +296,15 @@ func isAtMostOperand(x, y *ir.Value) bool {
 		return match.Other(x, op, y) != nil
 	}
 	return match.Call(x, intrinsic.USubSat) == y
+}
+
+// isAtLeastOperand reports whether x is computed from y by something that cannot make it smaller, unsigned.
+func isAtLeastOperand(x, y *ir.Value) bool {
+	switch op := x.Op(); op {
+	case ir.OpOr:
+		return match.Other(x, op, y) != nil
+	case ir.OpAdd, ir.OpShl:
+		return x.HasFlags(ir.NUW) && match.Other(x, op, y) != nil
+	}
+	return x.Intrinsic() == intrinsic.UAddSat && (x.Operand(0) == y || x.Operand(1) == y)
 }

@@ -159,7 +159,7 @@ func isOdd(x apint.Int) bool { return x.Bit(0) }
 
 func (q Query) armIsNonZero(sel *ir.Value, truth bool) bool {
 	v := arm(sel, truth)
-	return q.isNonZero(v) || conditionExcludesZero(v, sel.Operand(0), truth) && q.NeverUndef(v)
+	return q.isNonZero(v) || conditionExcludesZero(v, sel.Operand(0), truth) && q.isSteady(v)
 }
 
 func (q Query) addressIsNonNull(gep ir.GEP) bool {
@@ -169,8 +169,13 @@ func (q Query) addressIsNonNull(gep ir.GEP) bool {
 	if !gep.HasFlags(ir.NUW) && (!gep.HasFlags(ir.InBounds) || q.function(gep.Value).NullIsValid(gep.Type().AddrSpace())) {
 		return false
 	}
-	offset, isConstant := gep.ConstOffset()
-	return isConstant && offset != 0 || q.isNonZero(gep.Pointer())
+	// No step of such an address may lead to null or away from it.
+	for _, step := range gep.Steps() {
+		if step.Offset != 0 || step.Stride != 0 && step.Index.Type().Width() <= gep.Type().IndexType().Width() && q.isNonZero(step.Index) {
+			return true
+		}
+	}
+	return q.isNonZero(gep.Pointer())
 }
 
 func (q Query) sumIsNonZero(x, y *ir.Value, flags ir.Flags) bool {
@@ -225,7 +230,8 @@ func (q Query) callIsNonZero(call ir.Call) bool {
 	case intrinsic.SAddSat:
 		return q.sumIsNonZero(call.Arg(0), call.Arg(1), ir.NSW)
 	case intrinsic.SSubSat, intrinsic.SCmp, intrinsic.UCmp:
-		return q.AreUnequal(call.Arg(0), call.Arg(1))
+		// In one bit, 0 - -1 saturates to 0.
+		return call.Type().Width() > 1 && q.AreUnequal(call.Arg(0), call.Arg(1))
 	case intrinsic.FShl, intrinsic.FShr:
 		return call.Arg(0) == call.Arg(1) && nonZero(0)
 	case intrinsic.Ctlz:
@@ -383,7 +389,7 @@ func (q Query) operationIsPowerOfTwo(v *ir.Value, orZero bool) bool {
 		return keepsBit && is(1) && is(0)
 	case ir.OpAnd:
 		if x, y := v.Operand(0), v.Operand(1); match.Neg(x) == y || match.Neg(y) == x {
-			return (orZero || q.IsNonZero(x)) && (q.NeverUndef(x) || q.NeverUndef(y))
+			return (orZero || q.IsNonZero(x)) && (q.isSteady(x) || q.isSteady(y))
 		}
 		return orZero && (is(1) || is(0))
 	case ir.OpSelect:
@@ -400,7 +406,7 @@ func (q Query) operationIsPowerOfTwo(v *ir.Value, orZero bool) bool {
 		case intrinsic.BSwap, intrinsic.BitReverse:
 			return is(0)
 		case intrinsic.FShl, intrinsic.FShr:
-			return v.Operand(0) == v.Operand(1) && is(0) && q.NeverUndef(v.Operand(0))
+			return v.Operand(0) == v.Operand(1) && is(0) && q.isSteady(v.Operand(0))
 		case intrinsic.VScale:
 			return v.Function() != nil && v.Function().Has(ir.AttrVScaleRange)
 		}

@@ -26,6 +26,8 @@ type Query struct {
 	cache *analysis.Cache
 	at    *ir.Value
 	depth int
+
+	picksUndef bool
 }
 
 // At returns the query for the place just before an instruction, where the branches and assumptions
@@ -41,12 +43,23 @@ func (q Query) At(inst *ir.Value) Query {
 	return q
 }
 
+// PickingUndef returns a query whose answers may hold only for a suitable pick of each undef. That is
+// enough to replace a comparison by its outcome, but not to add a flag.
+func (q Query) PickingUndef() Query {
+	q.picksUndef = true
+	return q
+}
+
+// isSteady reports whether two uses of v can be taken to see the same value.
+func (q Query) isSteady(v *ir.Value) bool { return q.picksUndef || q.NeverUndef(v) }
+
 // Place returns the instruction that q is at, or nil.
 func (q Query) Place() *ir.Value { return q.at }
 
 // deeper returns the query for the operands of v, if v is an instruction and the budget allows.
 func (q Query) deeper(v *ir.Value) (Query, bool) {
 	q.depth++
+	q.picksUndef = q.picksUndef && v.Op() != ir.OpFreeze // which has made its pick for all uses
 	return q, q.depth <= maxDepth && v.IsInstruction()
 }
 

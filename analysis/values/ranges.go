@@ -136,7 +136,7 @@ func ShallowRange(v *ir.Value) constrange.Range { return Query{depth: maxDepth}.
 func (q Query) operationRange(v *ir.Value) constrange.Range {
 	switch v.Op() {
 	case ir.OpSelect:
-		return SelectRange(v, q.Range, q.NeverUndef)
+		return SelectRange(v, q.Range, q.isSteady)
 	case ir.OpPhi:
 		r := constrange.Empty(v.Type().Width())
 		if !q.everyIncoming(v, func(q Query, v *ir.Value, _ int) bool {
@@ -148,17 +148,35 @@ func (q Query) operationRange(v *ir.Value) constrange.Range {
 		return r
 	case ir.OpFPToSI, ir.OpFPToUI:
 		return convertedRange(v)
+	case ir.OpSub:
+		if v.HasFlags(ir.NSW) && q.depth <= 2 && !v.Operand(0).IsConstant() && !v.Operand(1).IsConstant() {
+			return OperationRange(v, q.Range).Intersect(q.differenceRange(v))
+		}
 	}
 	return OperationRange(v, q.Range)
 }
 
+// differenceRange returns what the order of its operands says of a sub nsw.
+func (q Query) differenceRange(sub *ir.Value) constrange.Range {
+	zero := apint.Zero(sub.Type().Width())
+	for _, pred := range [...]ir.Predicate{ir.SGT, ir.SLT} {
+		if truth, known := q.CompareByContext(pred, sub.Operand(0), sub.Operand(1)); known && truth {
+			return constrange.Region(pred, zero)
+		} else if known {
+			return constrange.Region(pred.Inverse(), zero)
+		}
+	}
+	return constrange.Full(zero.Width())
+}
+
 // convertedRange bounds the integers that come from a narrow floating-point format.
 func convertedRange(v *ir.Value) constrange.Range {
-	width, magnitude := v.Type().Width(), v.Operand(0).Type().Format().MaxExponent()+1
+	format := v.Operand(0).Type().Format()
+	width, magnitude := v.Type().Width(), format.MaxExponent()+1
 	if magnitude+1 >= width {
 		return constrange.Full(width)
 	}
-	largest := apint.LowBits(width, magnitude)
+	largest := apint.BitRange(width, magnitude-format.Precision(), magnitude)
 	if v.Op() == ir.OpFPToUI {
 		return constrange.Closed(apint.Zero(width), largest)
 	}
@@ -205,10 +223,19 @@ func minMaxRange(pred ir.Predicate, x, y constrange.Range) constrange.Range {
 func OperationRange(v *ir.Value, rangeOf func(*ir.Value) constrange.Range) constrange.Range {
 	width := v.Type().Width()
 	switch op := v.Op(); {
+	case op.IsShift() && v.HasFlags(ir.Exact) && v.Operand(0).IsConstant():
+		x := rangeOf(v.Operand(0))
+		amount := rangeOf(v.Operand(1))
+		if c, ok := x.Single(); ok && !c.IsZero() {
+			amount = amount.Intersect(constrange.Region(ir.ULE, apint.New(width, uint64(c.TrailingZeros()))))
+		}
+		return constrange.Binary(op, v.Flags(), x, amount)
 	case op.IsBinary():
 		return constrange.Binary(op, v.Flags(), rangeOf(v.Operand(0)), rangeOf(v.Operand(1)))
 	case op == ir.OpTrunc || op == ir.OpZExt || op == ir.OpSExt:
 		return constrange.Cast(op, v.Flags(), rangeOf(v.Operand(0)), width)
+	case op == ir.OpInsertElement:
+		return rangeOf(v.Operand(0)).Union(rangeOf(v.Operand(1)))
 	case op == ir.OpCall:
 		return intrinsicRange(v, rangeOf)
 	case op == ir.OpExtractValue:

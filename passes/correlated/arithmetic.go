@@ -191,7 +191,13 @@ func (p *propagator) checked(call *ir.Value, op ir.Opcode, noWrap ir.Flags) bool
 		return false
 	}
 	plain.TakeName(call)
-	noOverflow := ir.ConstAggregate(call.Type(), ir.Poison(plain.Type()), ir.Zero(call.Type().ElemAt(1)))
+	parts := [...]*ir.Value{plain, ir.Zero(call.Type().ElemAt(1))}
+	for user := range call.Users() {
+		if user.Op() == ir.OpExtractValue {
+			user.ReplaceAllUsesWith(parts[user.Indices()[0]])
+		}
+	}
+	noOverflow := ir.ConstAggregate(call.Type(), ir.Poison(plain.Type()), parts[1])
 	return byrange.Replace(call, ir.Before(call).InsertValue(noOverflow, plain, 0))
 }
 

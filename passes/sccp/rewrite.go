@@ -35,6 +35,11 @@ func (s *solver) rewrite(c *pipeline.Context) pipeline.Change {
 	strengthened := s.strengthen()
 	changedCFG := s.removeDeadEdges()
 	removed := local.RemoveUnreachableBlocks(f, func(b *ir.Block) bool { return b.ID() >= len(s.blocks) || s.isLive(b) || b.IsEntry() })
+	if changedCFG {
+		for b := range f.Blocks() {
+			local.FoldSingleEntryPhis(b)
+		}
+	}
 	c.Count("values replaced by constants", replaced)
 	c.Count("instructions strengthened", strengthened)
 	c.Count("blocks removed", removed)
