@@ -14,9 +14,9 @@ func (w *ruleWriter) build(n *rulelang.Node) string {
 	t := w.typeOf(n.Class)
 	switch n.Kind {
 	case rulelang.Variable, rulelang.AnyConstant:
-		return w.values[w.rule.Bound[n.Name]]
+		return w.value(w.rule.Bound[n.Name])
 	case rulelang.Constant:
-		return fmt.Sprintf("ir.ConstAPInt(%s.Type(), %s)", w.values[w.rule.Bound[n.Name]], n.Name)
+		return fmt.Sprintf("m.splat(%d)", w.index[w.rule.Bound[n.Name]])
 	case rulelang.FloatLiteral:
 		return fmt.Sprintf("ir.ConstFloat(%s, %s)", t, floatCode(n.Float))
 	case rulelang.Computed:
@@ -50,10 +50,10 @@ func (w *ruleWriter) flags(n *rulelang.Node) string {
 	for _, maybe := range n.Maybe {
 		part := flagsCode(maybe.Flag)
 		if maybe.Kept && maybe.Flag&ir.FastMath != 0 {
-			part += "&v.Flags()"
+			part += "&m.flags(0)"
 		} else if maybe.Kept {
 			for _, carrier := range w.rule.Carriers(maybe.Flag) {
-				part += "&" + w.values[carrier] + ".Flags()"
+				part += fmt.Sprintf("&m.flags(%d)", w.index[carrier])
 			}
 		}
 		if maybe.If != nil {
@@ -92,15 +92,17 @@ func floatCode(x float64) string {
 func (w *ruleWriter) expr(e *rulelang.Expr) string {
 	switch {
 	case e.Kind == rulelang.Number || e.Kind == rulelang.Width:
-		return fmt.Sprintf("apint.NewSigned(%s, %s)", w.widthOf(e.Class), w.number(e))
+		return fmt.Sprintf("number(%s, %s)", w.widthOf(e.Class), w.number(e))
 	case e.Kind == rulelang.Keyword && e.Predicate.IsInt():
 		return "ir." + strings.ToUpper(e.Predicate.String())
 	case e.Kind == rulelang.Keyword:
 		return "ir.Float" + strings.ToUpper(e.Predicate.String())
 	case e.Kind == rulelang.Name && e.Sort == rulelang.ValueSort:
-		return w.values[w.rule.Bound[e.Name]]
+		return w.value(w.rule.Bound[e.Name])
+	case e.Kind == rulelang.Name && e.Sort == rulelang.PredicateSort:
+		return fmt.Sprintf("m.predicates[%d]", w.index[w.rule.Predicates[e.Name]])
 	case e.Kind == rulelang.Name:
-		return e.Name
+		return fmt.Sprintf("m.ints[%d]", w.index[w.rule.Bound[e.Name]])
 	}
 	var args []any
 	for _, arg := range e.Args {

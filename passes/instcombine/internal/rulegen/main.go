@@ -1,4 +1,4 @@
-// Rulegen turns the rule files of the current folder into the matcher of package rules.
+// Rulegen turns the rule files of the current folder into the table of package rules.
 package main
 
 import (
@@ -29,15 +29,17 @@ func main() {
 	}
 	var out code
 	out.WriteString(header)
-	writeDispatch(&out, rules)
+	writeKinds(&out, rules)
+	out.line("\nvar table = [...]rule{")
 	for _, r := range rules {
 		writeRule(&out, r)
 	}
+	out.line("}")
 	formatted, err := format.Source(out.Bytes())
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err := os.WriteFile("match_gen.go", formatted, 0o666); err != nil {
+	if err := os.WriteFile("table_gen.go", formatted, 0o666); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,167 +9,174 @@ import (
 	"github.com/ir-opt/iropt/passes/instcombine/internal/rulelang"
 )
 
-// A ruleWriter writes the function that tries one rule. Each operation that commutes opens a loop
-// over its two orders, so that a later mismatch goes on to the next order.
+// writeKinds writes the constants for the operators that the rules mention, and the size of the largest pattern.
+func writeKinds(out *code, rules []*rulelang.Rule) {
+	var names []string
+	maxNodes := 0
+	for _, r := range rules {
+		pattern := slices.Collect(r.Pattern.Walk())
+		maxNodes = max(maxNodes, len(pattern))
+		for _, n := range slices.AppendSeq(pattern, r.Result.Walk()) {
+			if n.Kind == rulelang.Operation {
+				names = append(names, n.Op.Name)
+			}
+		}
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
+	out.line("\nconst maxNodes = %d\n\nconst (\n%s = firstOperator + iota", maxNodes, kindNamed(names[0]))
+	for _, name := range names[1:] {
+		out.line("%s", kindNamed(name))
+	}
+	out.line("numKinds\n)\n\nvar operatorNames = [numKinds]string{")
+	for _, name := range names {
+		out.line("%s: %q,", kindNamed(name), name)
+	}
+	out.line("}")
+}
+
+// kindNamed turns uadd.sat into isUaddSat.
+func kindNamed(operator string) string {
+	name := "is"
+	for word := range strings.SplitSeq(operator, ".") {
+		name += strings.ToUpper(word[:1]) + word[1:]
+	}
+	return name
+}
+
+// kindOf returns the name of the constant that rules.kindOf gives for what matches n, or "".
+func kindOf(n *rulelang.Node) string {
+	switch {
+	case n.Kind == rulelang.Operation:
+		return kindNamed(n.Op.Name)
+	case n.IsConstant():
+		return "isConstant"
+	}
+	return ""
+}
+
+// A ruleWriter writes one entry of the table: the nodes of the pattern, and a function with what those
+// cannot say.
 type ruleWriter struct {
-	code
-	rule      *rulelang.Rule
-	values    map[*rulelang.Node]string // the Go variable of each node of the pattern
-	loops     int
-	checked   map[string]bool
-	allowsGap bool // whether a splat with poison lanes counts as a splat
+	rule       *rulelang.Rule
+	index      map[*rulelang.Node]int // of each node of the pattern
+	conditions []string
+	allowsGap  bool // whether a splat with poison lanes counts as a splat
 }
 
 func writeRule(out *code, r *rulelang.Rule) {
-	w := &ruleWriter{rule: r, values: map[*rulelang.Node]string{r.Pattern: "v"}, checked: map[string]bool{}, allowsGap: true}
+	w := &ruleWriter{rule: r, index: map[*rulelang.Node]int{}, allowsGap: true}
 	for range r.Reused() {
 		w.allowsGap = false // it would carry those lanes into the result
 	}
-	w.matchOperation(r.Pattern)
+	for n := range r.Pattern.Walk() {
+		w.index[n] = len(w.index)
+	}
+	nodes := w.nodes(r.Pattern, nil)
 	w.checkTypes()
 	w.checkComputed()
 	if r.Condition != nil {
 		w.require("%s", w.expr(r.Condition))
 	}
-	w.line("return m.rewrote(%q, %s)", r.Name, w.build(r.Result))
-	if w.loops > 0 {
-		w.line("%sreturn false", strings.Repeat("}\n", w.loops))
-	}
-	out.line("\n// %s", r.Text)
-	out.line("func (m *Matcher) try%s(v *ir.Value, swap int) bool {\n%s}", identifier(r.Name), dropUnused(w.String()))
-}
-
-var definition = regexp.MustCompile(`(?m)^(\w+)(?:, _)? := .*\n`)
-
-// dropUnused removes the variables that nothing reads, which Go forbids.
-func dropUnused(body string) string {
-	for _, parts := range slices.Backward(definition.FindAllStringSubmatch(body, -1)) {
-		if len(regexp.MustCompile(`\b`+parts[1]+`\b`).FindAllStringIndex(body, 2)) == 1 {
-			body = strings.Replace(body, parts[0], "", 1)
-		}
-	}
-	return body
-}
-
-// require gives up on this order of the operands unless a condition holds.
-func (w *ruleWriter) require(format string, args ...any) {
-	condition := fmt.Sprintf(format, args...)
-	if w.checked[condition] {
-		return
-	}
-	w.checked[condition] = true
-	w.giveUpIf("!(" + condition + ")")
-}
-
-func (w *ruleWriter) giveUpIf(condition string) {
-	if w.loops > 0 {
-		w.line("if %s {\ncontinue\n}", condition)
+	out.line("// %s\n{%q, []node{%s}, func(m *Matcher) *ir.Value {", r.Text, r.Name, strings.Join(nodes, ", "))
+	if len(w.conditions) == 0 {
+		out.line("return %s\n}},", w.build(r.Result))
 	} else {
-		w.line("if %s {\nreturn false\n}", condition)
+		out.line("if %s {\nreturn %s\n}\nreturn nil\n}},", strings.Join(w.conditions, " && "), w.build(r.Result))
 	}
 }
 
-func (w *ruleWriter) matchOperation(n *rulelang.Node) {
-	v := w.values[n]
-	if n.OneUse {
-		w.require("%s.HasOneUse()", v)
+func (w *ruleWriter) require(format string, args ...any) {
+	if condition := fmt.Sprintf(format, args...); !slices.Contains(w.conditions, condition) {
+		w.conditions = append(w.conditions, condition)
+	}
+}
+
+func (w *ruleWriter) value(n *rulelang.Node) string { return fmt.Sprintf("m.values[%d]", w.index[n]) }
+
+// nodes returns the literals for n, which starts with the given fields, and for the nodes under it.
+func (w *ruleWriter) nodes(n *rulelang.Node, fields []string) []string {
+	if kind := kindOf(n); kind != "" {
+		fields = append(fields, "kind: "+kind)
+	}
+	if first := w.rule.Bound[n.Name]; first != nil && first != n {
+		fields = append(fields, fmt.Sprint("same: ", w.index[first]))
+	}
+	if tests := w.tests(n); len(tests) > 0 {
+		fields = append(fields, "tests: "+strings.Join(tests, "|"))
 	}
 	if n.Flags != 0 {
-		w.require("%s.HasFlags(%s)", v, flagsCode(n.Flags))
+		fields = append(fields, "flags: "+flagsCode(n.Flags))
 	}
-	swap := "0"
-	if commutes(n) {
-		if swap = "swap"; n != w.rule.Pattern {
-			swap += v
-			w.line("for %s := range 2 {", swap)
-			w.loops++
-		}
+	if hasFixedPredicate(n) {
+		fields = append(fields, "predicate: "+w.expr(n.Expr))
 	}
-	if n.Expr != nil {
-		w.matchPredicate(n, fmt.Sprintf("predicateOf(%s, %s)", v, swap))
-	}
+	literals := []string{"{" + strings.Join(fields, ", ") + "}"}
 	for i, arg := range n.Args {
-		index := fmt.Sprint(i)
-		if swap != "0" && i < 2 {
-			index = []string{swap, "1-" + swap}[i]
-		}
-		w.values[arg] = fmt.Sprintf("v%d", len(w.values))
-		w.line("%s := %s.Operand(%s)", w.values[arg], v, index)
-		if kind := kindOf(arg); kind != "" && (n != w.rule.Pattern || i > 1) {
-			w.require("kindOf(%s) == %s", w.values[arg], kind)
-		}
+		literals = append(literals, w.nodes(arg, []string{fmt.Sprintf("of: %d, at: %d", w.index[n], i)})...)
 	}
-	for _, arg := range n.Args {
-		w.matchOperand(arg)
-	}
+	return literals
 }
 
-func (w *ruleWriter) matchPredicate(n *rulelang.Node, actual string) {
-	if n.Expr.Kind == rulelang.Name && w.rule.Predicates[n.Expr.Name] == n {
-		w.line("%s := %s", n.Expr.Name, actual)
+func hasFixedPredicate(n *rulelang.Node) bool {
+	return n.Kind == rulelang.Operation && n.Expr != nil && n.Expr.Kind == rulelang.Keyword
+}
+
+var (
+	simpleTests = map[int64]string{0: "zero", 1: "one", -1: "allOnes"}
+	domainTests = map[rulelang.Domain]string{
+		rulelang.Addresses: "ofAddresses", rulelang.Integers: "ofIntegers", rulelang.Bools: "ofBools", rulelang.Floats: "ofFloats",
+	}
+)
+
+func isSimple(e *rulelang.Expr) bool { return e.Kind == rulelang.Number && simpleTests[e.Number] != "" }
+
+func (w *ruleWriter) tests(n *rulelang.Node) (tests []string) {
+	add := func(applies bool, test string) {
+		if applies {
+			tests = append(tests, test)
+		}
+	}
+	// Constants are on the right before rules are tried.
+	add(n.Kind == rulelang.Operation && n.Op.Commutes() && !n.Args[1].IsConstant(), "commutes")
+	add(n.OneUse, "oneUse")
+	add(hasFixedPredicate(n), "hasPredicate")
+	add(n.Kind == rulelang.AnyConstant, "plain")
+	if n.Kind == rulelang.Computed && isSimple(n.Expr) {
+		tests = append(tests, simpleTests[n.Expr.Number])
 	} else {
-		w.require("%s == %s", actual, w.expr(n.Expr))
+		add(n.Kind == rulelang.Computed || n.Kind == rulelang.Constant, "integer")
 	}
+	add(!w.allowsGap && (n.Kind == rulelang.Computed || n.Kind == rulelang.Constant), "gapless")
+	class := n.Class
+	add(class.Source == n && (class.Domain != n.Matched.Domain || class.Domain == rulelang.Floats), domainTests[class.Domain])
+	return tests
 }
 
-func (w *ruleWriter) matchOperand(n *rulelang.Node) {
-	v := w.values[n]
-	switch first := w.rule.Bound[n.Name]; {
-	case n.Kind == rulelang.Operation:
-		w.matchOperation(n)
-	case first != nil && first != n:
-		w.require("%s == %s", v, w.values[first])
-	case n.Kind == rulelang.Constant:
-		w.line("%slane := %s", v, w.lane(v))
-		w.giveUpIf(v + "lane.Op() != ir.OpConstInt")
-		w.line("%s, _ := %slane.Int()", n.Name, v)
-	case n.Kind == rulelang.AnyConstant:
-		w.require("%s.IsPlainConstant() && !%[1]s.ContainsUndef()", v)
-	case n.Kind == rulelang.FloatLiteral:
-		w.require("isFloat(%s, %s)", w.lane(v), floatCode(n.Float))
-	case n.Kind == rulelang.Computed && isSimple(n.Expr):
-		w.require("%s.%s()", w.lane(v), map[int64]string{0: "IsZero", 1: "IsOne", -1: "IsAllOnes"}[n.Expr.Number])
-	}
-}
-
-func isSimple(e *rulelang.Expr) bool {
-	return e.Kind == rulelang.Number && e.Number >= -1 && e.Number <= 1
-}
-
-func (w *ruleWriter) lane(v string) string {
-	if w.allowsGap {
-		return "laneOf(" + v + ")"
-	}
-	return v + ".Lane()"
-}
-
-// checkComputed compares the constants of the pattern that depend on others, once those are known.
+// checkComputed compares the constants and predicates of the pattern that nodes cannot test alone.
 func (w *ruleWriter) checkComputed() {
 	for n := range w.rule.Pattern.Walk() {
-		if n.Kind == rulelang.Computed && !isSimple(n.Expr) {
-			w.require("isInt(%s, %s)", w.lane(w.values[n]), w.expr(n.Expr))
+		switch {
+		case n.Kind == rulelang.Computed && !isSimple(n.Expr):
+			w.require("m.ints[%d].Eq(%s)", w.index[n], w.expr(n.Expr))
+		case n.Kind == rulelang.FloatLiteral && w.allowsGap:
+			w.require("isFloat(laneOf(%s), %s)", w.value(n), floatCode(n.Float))
+		case n.Kind == rulelang.FloatLiteral:
+			w.require("isFloat(%s.Lane(), %s)", w.value(n), floatCode(n.Float))
+		case n.Kind == rulelang.Operation && n.Expr != nil && !hasFixedPredicate(n) && w.rule.Predicates[n.Expr.Name] != n:
+			w.require("m.predicates[%d] == %s", w.index[n], w.expr(n.Expr))
 		}
 	}
 }
 
-var domainTests = map[rulelang.Domain]string{
-	rulelang.Addresses: "isAddress(%s)", rulelang.Integers: "%s.Scalar().IsInt()",
-	rulelang.Bools: "%s.Scalar().IsBool()", rulelang.Floats: "isIEEE(%s)",
-}
-
-// checkTypes tests what the rule needs of the types beyond what the pattern's shape implies.
+// checkTypes tests how the types must relate, beyond what the pattern's shape implies.
 func (w *ruleWriter) checkTypes() {
 	for n := range w.rule.Pattern.Walk() {
 		if n.Kind == rulelang.Operation && n.Op.Opcode == ir.OpSelect {
-			w.require("%s.Type().SameShape(%s.Type())", w.values[n.Args[0]], w.values[n])
+			w.require("m.typeOf(%d).SameShape(m.typeOf(%d))", w.index[n.Args[0]], w.index[n])
 		}
 		if n.Matched.Source == n && n.Class.Source != n {
-			w.require("%s.Type() == %s", w.values[n], w.typeOf(n.Class))
-		}
-	}
-	for _, class := range w.rule.Classes {
-		if class.Source != nil && (class.Domain != class.Source.Matched.Domain || class.Domain == rulelang.Floats) {
-			w.require(domainTests[class.Domain], w.typeOf(class))
+			w.require("m.typeOf(%d) == %s", w.index[n], w.typeOf(n.Class))
 		}
 	}
 	for _, class := range w.rule.Classes {
@@ -197,9 +203,9 @@ func (w *ruleWriter) checkTypes() {
 
 func (w *ruleWriter) typeOf(class *rulelang.Class) string {
 	if class.Source == nil {
-		return "v.Type().WithScalar(v.Module().Int(1))"
+		return "m.boolType()"
 	}
-	return w.values[class.Source] + ".Type()"
+	return fmt.Sprintf("m.typeOf(%d)", w.index[class.Source])
 }
 
 func (w *ruleWriter) widthOf(class *rulelang.Class) string {
@@ -209,5 +215,5 @@ func (w *ruleWriter) widthOf(class *rulelang.Class) string {
 	case class.Source == nil:
 		return "64"
 	}
-	return w.typeOf(class) + ".Width()"
+	return fmt.Sprintf("m.width(%d)", w.index[class.Source])
 }

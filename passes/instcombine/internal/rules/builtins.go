@@ -28,18 +28,6 @@ func laneOf(v *ir.Value) *ir.Value {
 	return common
 }
 
-func predicateOf(compare *ir.Value, swap int) ir.Predicate {
-	if swap != 0 {
-		return compare.Predicate().Swapped()
-	}
-	return compare.Predicate()
-}
-
-func isInt(v *ir.Value, want apint.Int) bool {
-	x, ok := v.Int()
-	return ok && x.Eq(want)
-}
-
 func isFloat(v *ir.Value, want float64) bool {
 	x, ok := v.Float()
 	return ok && x == apfloat.FromFloat64(x.Format(), want)
@@ -47,10 +35,27 @@ func isFloat(v *ir.Value, want float64) bool {
 
 func negativeZero() float64 { return math.Copysign(0, -1) }
 
-func isAddress(t *ir.Type) bool { return t.Scalar().IsInt() || t.Scalar().IsPointer() }
+// The next five are called thousands of times over by the table, which inlining them makes slow to compile.
 
-// isIEEE leaves out the formats that the proofs say nothing about.
-func isIEEE(t *ir.Type) bool { return t.Scalar().IsFloat() && t.Format() != apfloat.DoubleDouble }
+//go:noinline
+func number(width int, n int64) apint.Int { return apint.NewSigned(width, n) }
+
+//go:noinline
+func (m *Matcher) typeOf(node int) *ir.Type { return m.values[node].Type() }
+
+//go:noinline
+func (m *Matcher) width(node int) int { return m.values[node].Type().Width() }
+
+//go:noinline
+func (m *Matcher) flags(node int) ir.Flags { return m.values[node].Flags() }
+
+// splat returns the constant that a node has matched, without poison lanes.
+//
+//go:noinline
+func (m *Matcher) splat(node int) *ir.Value { return ir.ConstAPInt(m.typeOf(node), m.ints[node]) }
+
+// boolType returns the type of a comparison with as many lanes as the root.
+func (m *Matcher) boolType() *ir.Type { return m.typeOf(0).WithScalar(m.values[0].Module().Int(1)) }
 
 // fits reports whether a width has room for n, read as unsigned unless it is negative.
 func fits(n int64, width int) bool { return width >= 64 || n>>width == 0 || n>>(width-1) == -1 }

@@ -1,11 +1,14 @@
 // Package rules rewrites instructions by the rules in this folder's .rules files, which are compiled
-// into match_gen.go. The tests prove every rule, and run its generated code against the constant folder.
+// into table_gen.go. The tests prove every rule, and run its generated code against the constant folder.
 package rules
 
 //go:generate go run ../rulegen
 
 import (
+	"math/bits"
+
 	"github.com/ir-opt/iropt/ir"
+	"github.com/ir-opt/iropt/ir/apint"
 	"github.com/ir-opt/iropt/ir/fold"
 	"github.com/ir-opt/iropt/ir/intrinsic"
 	"github.com/ir-opt/iropt/ir/knownbits"
@@ -28,41 +31,39 @@ type Matcher struct {
 	Builder *ir.Builder
 	Facts   Facts
 
-	root, result *ir.Value
-	rule         string
+	// What each node of the pattern that is being tried has matched. Node 0 is the root.
+	values     [maxNodes]*ir.Value
+	ints       [maxNodes]apint.Int
+	predicates [maxNodes]ir.Predicate
+	swaps      [maxNodes]uint8 // 1 where the first two operands are taken in the other order
 }
 
 // Rewrite returns the value that the first matching rule puts in v's place, and that rule's name, or
 // nil. It inserts the new instructions and leaves v as it is. A constant operand of an operation that
 // commutes is found only on the right.
 func (m *Matcher) Rewrite(v *ir.Value) (replacement *ir.Value, rule string) {
-	if m.root = v; m.dispatch(v) {
-		return m.result, m.rule
+	root := &index[kindOf(v)]
+	if len(root.attempts) == 0 {
+		return nil, ""
+	}
+	first, second := kindOf(v.Operand(0)), isOther
+	if v.NumOperands() > 1 {
+		second = kindOf(v.Operand(1))
+	}
+	predicate := ir.Predicate(0)
+	if v.Op().IsCompare() {
+		predicate = v.Predicate()
+	}
+	for i := range root.groups {
+		group := &root.groups[i]
+		for set := group.byFirst[first] & group.bySecond[second] & group.byPredicate[predicate]; set != 0; set &= set - 1 {
+			a := root.attempts[i*groupSize+bits.TrailingZeros64(set)]
+			if result := m.try(a.rule, v, a.swap); result != nil {
+				return result, a.rule.name
+			}
+		}
 	}
 	return nil, ""
-}
-
-func (m *Matcher) rewrote(rule string, result *ir.Value) bool {
-	m.rule, m.result = rule, result
-	return true
-}
-
-// A kind is what the decision tree switches on: an opcode, an intrinsic, or any constant.
-type kind uint16
-
-const (
-	isConstant     = kind(ir.OpConstInt)
-	firstIntrinsic = kind(ir.NumOpcodes)
-)
-
-func kindOf(v *ir.Value) kind {
-	if v.Op() != ir.OpCall {
-		return min(kind(v.Op()), isConstant)
-	}
-	if call, _ := v.AsCall(); call.HasBundles() || call.Has(ir.AttrStrictFP) || v.IsMustTail() {
-		return kind(ir.OpCall)
-	}
-	return firstIntrinsic + kind(v.Intrinsic())
 }
 
 func (m *Matcher) compare(p ir.Predicate, flags ir.Flags, x, y *ir.Value) *ir.Value {
@@ -74,10 +75,10 @@ func (m *Matcher) compare(p ir.Predicate, flags ir.Flags, x, y *ir.Value) *ir.Va
 
 // make returns an operation of type t, or the constant that it folds to.
 func (m *Matcher) make(k kind, flags ir.Flags, t *ir.Type, operands ...*ir.Value) *ir.Value {
-	if k >= firstIntrinsic {
-		return m.makeIntrinsic(intrinsic.ID(k-firstIntrinsic), flags, t, operands)
+	op, root := operators[k].opcode, m.values[0]
+	if op == ir.OpCall {
+		return m.makeIntrinsic(operators[k].intrinsic, flags, t, operands)
 	}
-	op := ir.Opcode(k)
 	var folded *ir.Value
 	switch {
 	case op.IsBinary():
@@ -90,9 +91,9 @@ func (m *Matcher) make(k kind, flags ir.Flags, t *ir.Type, operands ...*ir.Value
 	if folded != nil {
 		return folded
 	}
-	made := m.root.Function().Arena().NewInstr(op, t, operands...).SetFlags(flags)
-	if op == ir.OpSelect && m.root.Op() == op && m.root.Operand(0) == operands[0] {
-		made.CopyMetadata(m.root, ir.MDProf, ir.MDUnpredictable)
+	made := root.Function().Arena().NewInstr(op, t, operands...).SetFlags(flags)
+	if op == ir.OpSelect && root.Op() == op && root.Operand(0) == operands[0] {
+		made.CopyMetadata(root, ir.MDProf, ir.MDUnpredictable)
 	}
 	return m.Builder.Insert(made)
 }

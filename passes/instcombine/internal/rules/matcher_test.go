@@ -13,20 +13,23 @@ import (
 )
 
 // TestMatcher runs the generated code of each rule on its own pattern with random constants. The rule
-// must be able to match, the decision tree must lead to it or to an earlier one, and the result must
+// must be able to match, the index must lead to it or to an earlier one, and the result must
 // have the pattern's value.
 func TestMatcher(t *testing.T) {
 	const enough, patience = 12, 20_000
-	for _, r := range loadRules(t) {
+	for i, r := range loadRules(t) {
 		t.Run(r.Name, func(t *testing.T) {
 			t.Parallel()
+			if i >= len(table) || table[i].name != r.Name {
+				t.Fatal("the table is out of date: run go generate")
+			}
 			instances := instancesOf(r, []int{1, 3, 4, 8, 32})
 			random, matches := rand.New(rand.NewPCG(1, 2)), 0
 			m := ir.NewModule()
 			layout, _ := ir.ParseDataLayout("n8:32")
 			m.SetLayout(layout)
 			for try := 0; try < patience && matches < enough && len(instances) > 0 && !t.Failed(); try++ {
-				if tryInstance(t, m, instances[random.IntN(len(instances))], random) {
+				if tryInstance(t, m, &table[i], instances[random.IntN(len(instances))], random) {
 					matches++
 				}
 			}
@@ -37,7 +40,7 @@ func TestMatcher(t *testing.T) {
 	}
 }
 
-func tryInstance(t *testing.T, m *ir.Module, in instance, random *rand.Rand) (matched bool) {
+func tryInstance(t *testing.T, m *ir.Module, compiled *rule, in instance, random *rand.Rand) (matched bool) {
 	leaves := in.leaves()
 	types := make([]*ir.Type, len(leaves))
 	for i, leaf := range leaves {
@@ -53,16 +56,16 @@ func tryInstance(t *testing.T, m *ir.Module, in instance, random *rand.Rand) (ma
 	}
 	root := e.node(in.rule.Pattern)
 	e.b.Ret(root)
-	matcher := &Matcher{Builder: ir.Before(root), Facts: inputs, root: root}
-	if !byName(in.rule.Name)(matcher, root, 0) {
+	matcher := &Matcher{Builder: ir.Before(root), Facts: inputs}
+	result := matcher.try(compiled, root, 0)
+	if result == nil {
 		return false
 	}
-	result := matcher.result
 	if err := matcher.Builder.Err(); err != nil || result.Type() != root.Type() {
 		t.Fatalf("%v\nmakes something ill-typed: %v\n%v", in, err, f)
 	}
 	if first, _ := matcher.Rewrite(root); first == nil {
-		t.Fatalf("%v\nis not in the decision tree", in)
+		t.Fatalf("%v\nis not in the index", in)
 	}
 	if want, got := inputs.value(root), inputs.value(result); !allows(root, want, got) {
 		t.Fatalf("%v\ngives %v for %v with %v in\n%v", in, got, want, inputs, f)

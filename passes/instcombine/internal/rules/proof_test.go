@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"maps"
 	"slices"
 	"testing"
 
@@ -15,8 +16,9 @@ import (
 // too, so a proof covers all that meet the condition.
 func TestRulesAreProved(t *testing.T) {
 	solver := testtool.Program(t, "z3")
-	plain := refine.New(refine.Options{Solver: solver, Trials: -1, NoUndef: true})
-	withUndef := refine.New(refine.Options{Solver: solver, Trials: -1})
+	const effort = 16 * refine.DefaultEffort // so that no query is begun again in a fresh solver
+	plain := refine.New(refine.Options{Solver: solver, Effort: effort, Trials: -1, NoUndef: true})
+	withUndef := refine.New(refine.Options{Solver: solver, Effort: effort, Trials: -1})
 	t.Cleanup(plain.Close)
 	t.Cleanup(withUndef.Close)
 	for _, r := range loadRules(t) {
@@ -42,7 +44,7 @@ func proofWidths(r *rulelang.Rule) []int {
 		}
 	}
 	switch {
-	case mentions(r, "mul", "udiv", "sdiv", "urem", "srem", "*", "/", "%", "umulOverflows", "smulOverflows"):
+	case mentions(r, "mul", "udiv", "sdiv", "urem", "srem", "*", "/", "%", "umulOverflows", "smulOverflows", "ctpop"):
 		return []int{1, 4, 5}
 	case integers > 1:
 		return []int{1, 3, 4, 8}
@@ -72,77 +74,132 @@ func usesAnInputTwice(r *rulelang.Rule) bool {
 	return len(used) > len(slices.Compact(used))
 }
 
-// prove returns the number of instances that it proved.
+// prove returns the number of instances that it proved. Those of the same types share a query, since
+// starting one costs the solver more than most instances do.
 func prove(t *testing.T, checker *refine.Checker, instances []instance) (proved int) {
 	m := ir.NewModule()
-	for _, in := range instances {
-		source := in.function(m, in.rule.Pattern)
-		if source == nil {
+	for _, batch := range batches(instances) {
+		source, live := batch.function(m, false)
+		if live == 0 {
 			continue
 		}
-		target := in.function(m, in.rule.Result)
-		if result := checker.Check(t.Context(), source, target); result.Verdict != refine.Proved {
-			t.Fatalf("%v\n%v\n%v%v", in, result, source, target)
+		target, _ := batch.function(m, true)
+		result := checker.Check(t.Context(), source, target)
+		switch {
+		case result.Verdict == refine.Proved:
+			proved += live
+		case len(batch) == 1:
+			t.Fatalf("%v\n%v\n%v%v", batch[0], result, source, target)
+		default:
+			for _, in := range batch {
+				proved += prove(t, checker, []instance{in})
+			}
 		}
-		proved++
 	}
 	return proved
 }
 
-// function returns the function that computes the pattern or the result wherever the rule applies, and
-// is undefined elsewhere. It is nil if the rule plainly never applies.
-func (in instance) function(m *ir.Module, tree *rulelang.Node) *ir.Function {
-	f, e := in.declare(m)
-	for x := range in.rule.Exprs() {
+// A batch is some instances of a rule that have the same types.
+type batch []instance
+
+func batches(instances []instance) (all []batch) {
+	const maxBatch = 64
+	for _, in := range instances {
+		if last := len(all) - 1; last >= 0 && len(all[last]) < maxBatch && maps.Equal(all[last][0].widths, in.widths) {
+			all[last] = append(all[last], in)
+		} else {
+			all = append(all, batch{in})
+		}
+	}
+	return all
+}
+
+// function returns the function that computes the pattern, or the result, of the instance that its last
+// argument picks. It is undefined where the rule does not apply. It also returns the number of instances,
+// without those that plainly never apply.
+func (b batch) function(m *ir.Module, ofResult bool) (f *ir.Function, live int) {
+	f = b[0].declare(m)
+	entry, otherwise := f.NewBlock(""), f.NewBlock("")
+	ir.AtEnd(otherwise).Unreachable()
+	picker := f.Args()[len(f.Args())-1]
+	cases := ir.AtEnd(entry).Switch(picker, otherwise)
+	for i, in := range b {
+		block := f.NewBlock("")
+		cases.AddCase(ir.ConstInt(picker.Type(), int64(i)), block)
+		if in.emitterIn(block).compute(ofResult) {
+			live++
+		}
+	}
+	return f, live
+}
+
+// compute finishes the emitter's block, and reports whether the rule may apply.
+func (e *emitter) compute(ofResult bool) bool {
+	for x := range e.rule.Exprs() {
 		if x.Kind == rulelang.Call && x.Builtin.Role == rulelang.Fact {
 			e.assumeFact(x)
 		}
 	}
-	result := e.node(in.rule.Pattern)
-	if in.rule.Condition != nil {
-		condition := e.expr(in.rule.Condition)
+	result := e.node(e.rule.Pattern)
+	if e.rule.Condition != nil {
+		condition := e.expr(e.rule.Condition)
 		if condition.IsZero() {
-			return nil
+			e.b.Unreachable()
+			return false
 		}
 		e.b.Intrinsic(intrinsic.Assume, nil, condition)
 	}
-	if tree == in.rule.Result {
-		result = e.node(tree)
+	if ofResult {
+		result = e.node(e.rule.Result)
 	}
 	e.b.Ret(result)
-	return f
+	return true
 }
 
-// declare makes a function with an argument for each variable and constant, and one for the answer of each
-// fact and taste.
-func (in instance) declare(m *ir.Module) (*ir.Function, *emitter) {
-	e := &emitter{instance: in, m: m, bound: map[string]*ir.Value{}, guesses: map[*rulelang.Expr]*ir.Value{}}
+// guessed returns the facts and tastes of a rule, whose answers are inputs of a proof.
+func guessed(r *rulelang.Rule) []*rulelang.Expr {
+	return slices.DeleteFunc(slices.Collect(r.Exprs()), func(x *rulelang.Expr) bool {
+		return x.Kind != rulelang.Call || x.Builtin.Role == rulelang.Exact
+	})
+}
+
+// declare makes a function with an argument for each variable and constant, one for each guess, and one
+// that picks an instance.
+func (in instance) declare(m *ir.Module) *ir.Function {
 	var types []*ir.Type
-	var guessed []*rulelang.Expr
 	leaves := in.leaves()
 	for _, leaf := range leaves {
 		types = append(types, in.typeOf(m, leaf.Class))
 	}
-	for x := range in.rule.Exprs() {
-		if x.Kind == rulelang.Call && x.Builtin.Role != rulelang.Exact {
-			types, guessed = append(types, m.Int(1)), append(guessed, x)
-		}
+	for range guessed(in.rule) {
+		types = append(types, m.Int(1))
 	}
-	f := ir.NewFunction("f", ir.FuncOf(in.typeOf(m, in.rule.Pattern.Class), types...), 0)
+	f := ir.NewFunction("f", ir.FuncOf(in.typeOf(m, in.rule.Pattern.Class), append(types, m.Int(6))...), 0)
 	for i, arg := range f.Args() {
-		if i >= len(leaves) {
-			e.guesses[guessed[i-len(leaves)]] = arg
-		} else if value, fixed := in.bools[leaves[i].Name]; fixed {
-			e.bound[leaves[i].Name] = m.Bool(value)
-		} else {
-			e.bound[leaves[i].Name] = arg.SetName(leaves[i].Name)
+		if i < len(leaves) {
+			arg.SetName(leaves[i].Name)
 		}
 		if i >= len(leaves) || leaves[i].Kind == rulelang.Constant || in.isAskedToBeWellDefined(leaves[i]) {
 			f.AddAttrs(ir.OnParam(i), ir.AttrNoUndef.Attr())
 		}
 	}
-	e.b = ir.AtEnd(f.NewBlock(""))
-	return f, e
+	return f
+}
+
+// emitterIn returns an emitter at the end of a block, in a function that [instance.declare] made.
+func (in instance) emitterIn(block *ir.Block) *emitter {
+	args, leaves := block.Function().Args(), in.leaves()
+	e := &emitter{instance: in, m: args[0].Module(), b: ir.AtEnd(block), bound: map[string]*ir.Value{}, guesses: map[*rulelang.Expr]*ir.Value{}}
+	for i, leaf := range leaves {
+		e.bound[leaf.Name] = args[i]
+		if value, fixed := in.bools[leaf.Name]; fixed {
+			e.bound[leaf.Name] = e.m.Bool(value)
+		}
+	}
+	for i, x := range guessed(in.rule) {
+		e.guesses[x] = args[len(leaves)+i]
+	}
+	return e
 }
 
 // isAskedToBeWellDefined reports whether the condition cannot hold without wellDefined of a variable.
