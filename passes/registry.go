@@ -3,6 +3,7 @@ package passes
 
 import (
 	"github.com/ir-opt/iropt/passes/adce"
+	"github.com/ir-opt/iropt/passes/bdce"
 	"github.com/ir-opt/iropt/passes/constmerge"
 	"github.com/ir-opt/iropt/passes/correlated"
 	"github.com/ir-opt/iropt/passes/dce"
@@ -27,6 +28,7 @@ import (
 	"github.com/ir-opt/iropt/passes/printcfg"
 	"github.com/ir-opt/iropt/passes/printdivergence"
 	"github.com/ir-opt/iropt/passes/printmemory"
+	"github.com/ir-opt/iropt/passes/printvalues"
 	"github.com/ir-opt/iropt/passes/reassociate"
 	"github.com/ir-opt/iropt/passes/sccp"
 	"github.com/ir-opt/iropt/passes/signature"
@@ -46,6 +48,7 @@ func single() []pipeline.Pass {
 	// One line each, in the order of the alphabet.
 	return []pipeline.Pass{
 		adce.Pass,
+		bdce.Pass,
 		constmerge.Pass,
 		correlated.Pass,
 		dce.Pass,
@@ -77,6 +80,8 @@ func single() []pipeline.Pass {
 		printmemory.Alias,
 		printmemory.MemorySSA,
 		printdivergence.Pass,
+		printvalues.Facts,
+		printvalues.Ranges,
 		reassociate.Pass,
 		sccp.Interprocedural,
 		sccp.Pass,
