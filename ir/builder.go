@@ -62,6 +62,15 @@ func (b *Builder) Insert(v *Value) *Value {
 	return v
 }
 
+// InsertRecord puts a debug record at b's place.
+func (b *Builder) InsertRecord(r *Record) {
+	if b.before != nil {
+		r.InsertBefore(b.before)
+	} else {
+		b.block.AppendRecord(r)
+	}
+}
+
 func (b *Builder) fail(op Opcode, err error) {
 	if b.err != nil {
 		return
@@ -90,10 +99,20 @@ func (b *Builder) add(op Opcode, t *Type, operands ...*Value) *Value {
 }
 
 // Binary makes any of the 18 binary operations. Flags are set on the result: b.Add(x, y).SetFlags(NSW).
-func (b *Builder) Binary(op Opcode, x, y *Value) *Value { return b.add(op, x.typ, x, y) }
+func (b *Builder) Binary(op Opcode, x, y *Value) *Value {
+	if !op.IsBinary() {
+		return b.reject(op, "it is not a binary operation")
+	}
+	return b.add(op, x.typ, x, y)
+}
 
 // Cast makes any of the 14 casts.
-func (b *Builder) Cast(op Opcode, x *Value, to *Type) *Value { return b.add(op, to, x) }
+func (b *Builder) Cast(op Opcode, x *Value, to *Type) *Value {
+	if !op.IsCast() {
+		return b.reject(op, "it is not a cast")
+	}
+	return b.add(op, to, x)
+}
 
 // FNeg makes an fneg.
 func (b *Builder) FNeg(x *Value) *Value { return b.add(OpFNeg, x.typ, x) }
@@ -133,10 +152,20 @@ func (b *Builder) Phi(t *Type) Phi {
 	block := b.Block()
 	phi := block.fn.arena.NewPhi(t, 2)
 	phi.loc = b.Loc
+	if err := phi.Check(); err != nil {
+		b.fail(OpPhi, err)
+	}
 	if block.insert(phi.Value, block.FirstNonPhi()); b.Inserted != nil {
 		b.Inserted(phi.Value)
 	}
 	return phi
+}
+
+// AddIncoming is [Phi.AddIncoming] with the check that b gives to what it makes.
+func (b *Builder) AddIncoming(phi Phi, value *Value, pred *Block) {
+	if phi.AddIncoming(value, pred); value.typ != phi.typ {
+		b.fail(OpPhi, mistyped("an incoming value", value.typ, phi.typ.String()))
+	}
 }
 
 // ExtractElement makes an extractelement.

@@ -32,6 +32,13 @@ func (b *Builder) Switch(condition *Value, otherwise *Block) Switch {
 	return Switch{b.terminate(OpSwitch, condition, &otherwise.label)}
 }
 
+// AddCase is [Switch.AddCase] with the check that b gives to what it makes.
+func (b *Builder) AddCase(s Switch, value *Value, target *Block) {
+	if s.AddCase(value, target); value.op != OpConstInt || value.typ != s.Condition().typ {
+		b.reject(OpSwitch, "a case must be a constant "+s.Condition().typ.String())
+	}
+}
+
 // IndirectBr makes an indirectbr.
 func (b *Builder) IndirectBr(address *Value, targets ...*Block) *Value {
 	return b.terminate(OpIndirectBr, appendLabels([]*Value{address}, targets...)...)

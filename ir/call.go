@@ -120,6 +120,22 @@ func (c Call) Rebuild(spec *CallSpec) Call {
 	return made
 }
 
+// AddBundle replaces c by a call that has one more operand bundle, and returns that.
+func (c Call) AddBundle(bundle Bundle) Call { return c.replaceBundles(append(c.Bundles(), bundle)) }
+
+// RemoveBundles replaces c by a call without the operand bundles of that tag, and returns that.
+func (c Call) RemoveBundles(tag string) Call {
+	return c.replaceBundles(slices.DeleteFunc(c.Bundles(), func(b Bundle) bool { return b.Tag == tag }))
+}
+
+func (c Call) replaceBundles(bundles []Bundle) Call {
+	spec := c.Spec()
+	spec.Bundles = bundles
+	made := c.Rebuild(spec)
+	c.ReplaceAndErase(made.Value)
+	return made
+}
+
 func (c Call) site() *callSite { return payloadOf[callSite](c.Value) }
 
 // Signature returns the function type by which the callee is called.

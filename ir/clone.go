@@ -150,8 +150,8 @@ func (c *Cloner) Blocks(into *Function, at *Block, blocks []*Block) []*Block {
 	return copies
 }
 
-// Function returns a copy of f that is in no module yet. It shares f's metadata, its DISubprogram too,
-// and the block addresses and recursive calls in it still name f.
+// Function returns a copy of f that is in no module yet. It shares f's metadata, its DISubprogram too
+// until debuginfo.Unshare is called, and the block addresses and recursive calls in it still name f.
 func (c *Cloner) Function(f *Function, name string) *Function {
 	made := NewFunction(name, f.valueType, f.value.typ.AddrSpace())
 	made.CopyProperties(f)

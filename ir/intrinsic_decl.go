@@ -19,6 +19,10 @@ func (m *Module) Intrinsic(id intrinsic.ID, overloads ...*Type) *Function {
 	if signature == nil {
 		panic("ir: " + id.Name() + " is not overloaded on the types given")
 	}
+	return m.declareIntrinsic(id, signature, overloads)
+}
+
+func (m *Module) declareIntrinsic(id intrinsic.ID, signature *Type, overloads []*Type) *Function {
 	name, ambiguous := mangle(id, overloads)
 	if f := m.Function(name); f != nil && f.valueType == signature && !ambiguous {
 		return f
@@ -36,7 +40,15 @@ func (m *Module) Intrinsic(id intrinsic.ID, overloads ...*Type) *Function {
 
 // Intrinsic makes a call of an intrinsic. [Module.Intrinsic] says what overloads are.
 func (b *Builder) Intrinsic(id intrinsic.ID, overloads []*Type, args ...*Value) Call {
-	return b.Call(b.Module().Intrinsic(id, overloads...), args...)
+	m := b.Module()
+	if signature := m.IntrinsicSignature(id, overloads...); signature == nil {
+		b.reject(OpCall, id.Name()+" is not overloaded on the types given")
+	} else if f := m.declareIntrinsic(id, signature, overloads); f == nil {
+		b.reject(OpCall, "the name of "+id.Name()+" is taken by something of another type")
+	} else {
+		return b.Call(f, args...)
+	}
+	return b.CallWith(&CallSpec{Callee: m.Ptr().poison, Args: args})
 }
 
 // IntrinsicSignature returns the type that an intrinsic has for these overloaded types, or nil if it

@@ -39,6 +39,18 @@ func (v *Value) IsLifetimeMarker() bool {
 	return id == intrinsic.LifetimeStart || id == intrinsic.LifetimeEnd
 }
 
+// A Lifetime is a view of a call to llvm.lifetime.start or llvm.lifetime.end.
+type Lifetime struct{ Call }
+
+// AsLifetime returns the view of a lifetime marker.
+func (v *Value) AsLifetime() (Lifetime, bool) { return Lifetime{Call{v}}, v.IsLifetimeMarker() }
+
+// IsStart reports whether the object's life begins here.
+func (l Lifetime) IsStart() bool { return l.Intrinsic() == intrinsic.LifetimeStart }
+
+// Object returns the alloca that is marked, or poison.
+func (l Lifetime) Object() *Value { return l.Arg(0) }
+
 // IsAssumeLike reports whether v calls an intrinsic that only informs the optimizer, and makes no code.
 func (v *Value) IsAssumeLike() bool {
 	switch v.Intrinsic() {
