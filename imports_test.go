@@ -25,6 +25,7 @@ var layers = [][]string{
 	{"ssa", "ssa/"},
 	{"analysis"},
 	{"analysis/"},
+	{"frontend"},
 	{"pipeline", "pipeline/"},
 	{"passes/"},
 	{"passes", "passes/internal/gendoc"},
