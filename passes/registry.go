@@ -13,6 +13,7 @@ import (
 	"github.com/ir-opt/iropt/passes/globaldce"
 	"github.com/ir-opt/iropt/passes/globalopt"
 	"github.com/ir-opt/iropt/passes/gvn"
+	"github.com/ir-opt/iropt/passes/indvars"
 	"github.com/ir-opt/iropt/passes/inferattrs"
 	"github.com/ir-opt/iropt/passes/inline"
 	"github.com/ir-opt/iropt/passes/instcombine"
@@ -20,7 +21,9 @@ import (
 	"github.com/ir-opt/iropt/passes/jumpthreading"
 	"github.com/ir-opt/iropt/passes/licm"
 	"github.com/ir-opt/iropt/passes/linkage"
+	"github.com/ir-opt/iropt/passes/loopdeletion"
 	"github.com/ir-opt/iropt/passes/loopform"
+	"github.com/ir-opt/iropt/passes/loopidiom"
 	"github.com/ir-opt/iropt/passes/looprotate"
 	"github.com/ir-opt/iropt/passes/lowerhints"
 	"github.com/ir-opt/iropt/passes/mem2reg"
@@ -58,6 +61,8 @@ func single() []pipeline.Pass {
 		globaldce.Pass,
 		globalopt.Pass,
 		gvn.Pass,
+		indvars.Pass,
+		indvars.Print,
 		inferattrs.Pass,
 		inline.Always,
 		inline.Pass,
@@ -67,8 +72,10 @@ func single() []pipeline.Pass {
 		linkage.DropAvailable,
 		linkage.Internalize,
 		licm.Pass,
+		loopdeletion.Pass,
 		loopform.LCSSA,
 		loopform.Simplify,
+		loopidiom.Pass,
 		looprotate.Pass,
 		lowerhints.ConstantIntrinsics,
 		lowerhints.Expect,
