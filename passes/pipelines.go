@@ -54,7 +54,7 @@ func (l level) simplify() string {
 		"simplifycfg<switch-range-to-icmp>, instcombine",
 		when(l.effort >= 2, "tailcallelim"),
 		"reassociate",
-		"licm<no-allowspeculation>", l.rotate(), "licm",
+		"licm<no-allowspeculation>", l.rotate(), "licm", "simple-loop-unswitch"+when(l.effort >= 3, "<nontrivial>"),
 		"simplifycfg<switch-range-to-icmp>, instcombine",
 		"sroa",
 		when(l.effort >= 2, "gvn"),
