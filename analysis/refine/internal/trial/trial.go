@@ -101,6 +101,34 @@ func (p *plan) survey() {
 		}
 	}
 	p.apart, p.doubt = readPromises(p.source)
+	if callee := calledWithMixedPromises(p.source); callee != nil {
+		p.doubt = "what each call of " + witness.GlobalName(&callee.Global) + " promises"
+	}
+}
+
+// calledWithMixedPromises returns a function whose calls in f differ in the memory that they may access, or
+// nil. Each is played within its own promises, so a call that stands for two would seem to do more.
+func calledWithMixedPromises(f *ir.Function) *ir.Function {
+	firstCall := map[*ir.Function]ir.Call{}
+	for v := range f.Instrs() {
+		call, ok := v.AsCall()
+		if !ok || call.Target() == nil || call.Target().IsIntrinsic() {
+			continue
+		}
+		first, seen := firstCall[call.Target()]
+		if !seen {
+			firstCall[call.Target()] = call
+			continue
+		}
+		differs := first.Memory() != call.Memory()
+		for i := range min(first.NumArgs(), call.NumArgs()) {
+			differs = differs || first.ArgAccess(i) != call.ArgAccess(i)
+		}
+		if differs {
+			return call.Target()
+		}
+	}
+	return nil
 }
 
 // readPromises tells what f's metadata and attributes ask of the inputs, which the interpreter does not check.
