@@ -264,7 +264,7 @@ func (s *simplifier) truthOnEdge(pred, b *ir.Block) (truth, known bool) {
 // threadKnownCondition gives the predecessors that decide a small block's branch their own copy of it.
 func (s *simplifier) threadKnownCondition(br *ir.Value) bool {
 	b, cond := br.Block(), br.Operand(0)
-	if cond.Block() == b && (cond.Op() != ir.OpPhi || !cond.HasOneUse()) || cond.Block() != b && !cond.HasAtLeastUses(2) {
+	if cond.Block() == b && cond.Op() != ir.OpPhi || cond.Block() != b && !cond.HasAtLeastUses(2) {
 		return false
 	}
 	var deciding [2][]*ir.Block

@@ -209,7 +209,7 @@ func (s *simplifier) speculateArm(br *ir.Value) bool {
 	}
 	arm, join := br.Succ(side), br.Succ(1-side)
 	if arm.Last().Op() != ir.OpBr || arm.Succ(0) != join || arm.SinglePred() != b || arm == b || arm.Len() > maxArmLength ||
-		br.Operand(0).Op() == ir.OpFCmp || isLikely(br, 1-side) {
+		arm.IsAddressTaken() || br.Operand(0).Op() == ir.OpFCmp || isLikely(br, 1-side) {
 		return false
 	}
 	store, old, ok := s.examineArm(arm, br)

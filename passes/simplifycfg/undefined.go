@@ -25,6 +25,9 @@ func (s *simplifier) spreadUnreachable(end *ir.Value) bool {
 		changed = true
 	}
 	first := b.FirstNonPhi()
+	if first.Op() == ir.OpCatchPad && first.Next() == end {
+		return s.removeHandler(first) || changed
+	}
 	if first != end && (first.Next() != end || first.Op() != ir.OpLandingPad && first.Op() != ir.OpCleanupPad) {
 		return changed
 	}
@@ -32,6 +35,25 @@ func (s *simplifier) spreadUnreachable(end *ir.Value) bool {
 		changed = s.cutEdges(pred, b) || changed
 	}
 	return changed
+}
+
+// removeHandler removes a catch that only runs into unreachable, unless its catchswitch has no other.
+func (s *simplifier) removeHandler(pad *ir.Value) bool {
+	dispatch, b := pad.Operand(0), pad.Block()
+	var handlers []*ir.Block
+	for succ := range dispatch.Block().Succs() {
+		if succ != b && succ != dispatch.UnwindDest() {
+			handlers = append(handlers, succ)
+		}
+	}
+	if len(handlers) == 0 || b.SinglePred() == nil {
+		return false
+	}
+	made := ir.Before(dispatch).CatchSwitch(dispatch.Operand(0), dispatch.UnwindDest(), handlers...)
+	made.TakeName(dispatch)
+	dispatch.ReplaceAllUsesWith(made)
+	s.SetTerminator(dispatch, made, nil)
+	return s.did("edges to undefined behavior removed")
 }
 
 // cutEdges removes the edges between two blocks, which are never taken, as far as the terminator allows.
@@ -149,6 +171,8 @@ func forbids(use *ir.Use, constant *ir.Value, moved bool) bool {
 		return values.ForbidsUndef(user, i)
 	case !constant.Type().IsPointer() || user.Function().NullIsValid(constant.Type().AddrSpace()):
 		return false
+	case user.Op().IsCall() && use.IsCallee():
+		return true
 	case user.Op() == ir.OpRet:
 		result := user.Function().Attrs().Result()
 		return result.Has(ir.AttrNonNull) && result.Has(ir.AttrNoUndef)

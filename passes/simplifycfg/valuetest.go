@@ -201,7 +201,7 @@ func (s *simplifier) mergeTests(above, below *ir.Value) bool {
 			if pred.NumSuccs() > maxCopiedCases {
 				return false
 			}
-			s.Changed(s.SplitPreds(succ, []*ir.Block{b}, ".fold.split"))
+			s.Detour(below, succ, ".fold.split")
 		}
 	}
 	merged := s.writeTest(above, compose(readTest(above), b, readTest(below)), b)

@@ -104,6 +104,20 @@ func (g *Graph) Redirect(term *ir.Value, i int, to, like *ir.Block) {
 	g.Changed(b)
 }
 
+// Detour makes the edges from a branch or switch to one block pass through a new one. Unlike
+// [Graph.SplitPreds], it does not go through all the entries of that block's phis.
+func (g *Graph) Detour(term *ir.Value, to *ir.Block, suffix string) {
+	between := g.f.NewUnplacedBlock(to.Name() + suffix)
+	between.MoveBefore(to)
+	ir.AtEnd(between).Br(to).SetLoc(term.Loc())
+	g.copyEntries(to, between, term.Block())
+	g.tally.Reset()
+	g.tally.Set(to, edgesBetween(term.Block(), to))
+	g.removeTallied(term.Block(), to)
+	term.ReplaceSucc(to, between)
+	g.Changed(between)
+}
+
 // RemoveCases removes the cases that drop picks, and reports whether there were any.
 func (g *Graph) RemoveCases(sw ir.Switch, drop func(value *ir.Value, target *ir.Block) bool) bool {
 	var lost []*ir.Block
