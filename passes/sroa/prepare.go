@@ -9,7 +9,8 @@ import (
 )
 
 // prepare rewrites the uses that hide slices: it splits loads and stores of aggregates, folds phis and
-// selects of one pointer, and moves constant offsets into the arms of the others.
+// selects of one pointer, moves constant offsets into the arms of the others, and makes a select of
+// pointers of an index that is one of two constants.
 func (s *splitter) prepare() (changed bool) {
 	for _, v := range s.unprepared {
 		if v.Block() == nil {
@@ -19,10 +20,13 @@ func (s *splitter) prepare() (changed bool) {
 		case ir.OpLoad, ir.OpStore:
 			s.splitAggregate(ir.Access{Value: v})
 		case ir.OpGEP:
-			if !canUnfold(v) {
+			if i := chosenIndex(v); i > 0 {
+				s.unfoldIndex(v, i)
+			} else if canUnfold(v) {
+				s.unfold(ir.GEP{Value: v})
+			} else {
 				continue
 			}
-			s.unfold(ir.GEP{Value: v})
 		default:
 			if only := soleChoice(v); only != nil {
 				v.ReplaceAllUsesWith(only)
@@ -178,6 +182,46 @@ func (s *splitter) unfold(gep ir.GEP) {
 		s.revisit(arm)
 	}
 	gep.ReplaceAllUsesWith(made)
+}
+
+// choiceOfConstants returns the condition by which an integer is one of two constants, or nil, and those.
+func choiceOfConstants(v *ir.Value) (condition *ir.Value, arms [2]*ir.Value) {
+	switch {
+	case v.Op() == ir.OpSelect && v.Operand(1).Op() == ir.OpConstInt && v.Operand(2).Op() == ir.OpConstInt:
+		return v.Operand(0), [...]*ir.Value{v.Operand(1), v.Operand(2)}
+	case v.Op() == ir.OpZExt && v.Operand(0).Type().IsBool():
+		return v.Operand(0), [...]*ir.Value{ir.ConstInt(v.Type(), 1), ir.Zero(v.Type())}
+	}
+	return nil, arms
+}
+
+// chosenIndex returns which operand of a getelementptr is a choice of two constants, if the other
+// indices are constants, and otherwise 0.
+func chosenIndex(gep *ir.Value) (at int) {
+	for i := 1; i < gep.NumOperands(); i++ {
+		if gep.Operand(i).Op() == ir.OpConstInt {
+			continue
+		}
+		if condition, _ := choiceOfConstants(gep.Operand(i)); condition == nil || at > 0 {
+			return 0
+		}
+		at = i
+	}
+	return at
+}
+
+// unfoldIndex replaces the uses of an address with a chosen index by a select of two addresses.
+func (s *splitter) unfoldIndex(gep *ir.Value, i int) {
+	condition, arms := choiceOfConstants(gep.Operand(i))
+	s.builder.MoveBefore(gep)
+	for side, index := range arms {
+		arms[side] = s.builder.Insert(gep.Clone())
+		arms[side].SetOperand(i, index)
+	}
+	chosen := s.builder.Select(condition, arms[0], arms[1])
+	chosen.CopyMetadata(gep.Operand(i), ir.MDProf, ir.MDUnpredictable)
+	chosen.TakeName(gep)
+	gep.ReplaceAllUsesWith(chosen)
 }
 
 func placeInEntry(gep *ir.Value, f *ir.Function) {

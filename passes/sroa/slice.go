@@ -75,6 +75,10 @@ func (us *uses) add(u *ir.Use, offset int64) verdict {
 		return us.addAccess(u, offset)
 	case ir.OpGEP:
 		step, ok := ir.GEP{Value: user}.ConstOffset()
+		if !ok && chosenIndex(user) > 0 {
+			us.unprepared = append(us.unprepared, user)
+			return needsPreparing
+		}
 		if !ok || !user.Type().IsPointer() || step < -maxAllocaSize || step > maxAllocaSize {
 			return escapes
 		}

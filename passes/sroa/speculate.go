@@ -38,8 +38,9 @@ func (s *splitter) speculate(p *partition) {
 	}
 }
 
-func canLoadEarly(load, pointer *ir.Value) bool {
-	return !load.Function().IsSanitized() && pointer.IsDereferenceable(load.Type().StoreSize(), load.Align())
+// canLoadEarly reports whether a load would be harmless with another pointer, before the instruction at.
+func canLoadEarly(load, pointer, at *ir.Value) bool {
+	return !load.Function().IsSanitized() && values.At(nil, at).IsSafeToLoad(pointer, load.Type(), load.Align())
 }
 
 // canSpeculatePhi reports whether phi is only loaded from, as one type and before anything is written,
@@ -58,7 +59,7 @@ func canSpeculatePhi(phi ir.Phi) bool {
 	}
 	for pointer, pred := range phi.Incoming() {
 		term := pred.Terminator()
-		if term.Op() != ir.OpBr && (term.Op() != ir.OpCondBr && term.Op() != ir.OpSwitch || !canLoadEarly(first, pointer)) || pointer == phi.Value {
+		if term.Op() != ir.OpBr && (term.Op() != ir.OpCondBr && term.Op() != ir.OpSwitch || !canLoadEarly(first, pointer, term)) || pointer == phi.Value {
 			return false
 		}
 	}
@@ -84,7 +85,7 @@ func (s *splitter) speculatePhi(phi ir.Phi) {
 }
 
 func canLoadBothArms(access, sel *ir.Value) bool {
-	return access.Op() == ir.OpLoad && canLoadEarly(access, sel.Operand(1)) && canLoadEarly(access, sel.Operand(2))
+	return access.Op() == ir.OpLoad && canLoadEarly(access, sel.Operand(1), access) && canLoadEarly(access, sel.Operand(2), access)
 }
 
 // mayBranchAt reports whether the block may be split at an access. Static allocas must stay in the entry.
