@@ -13,6 +13,7 @@ import (
 	"github.com/ir-opt/iropt/cfg"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/passes/internal/local"
+	"github.com/ir-opt/iropt/passes/internal/membytes"
 	"github.com/ir-opt/iropt/pipeline"
 )
 
@@ -20,7 +21,7 @@ import (
 var Pass = pipeline.FunctionPass{
 	Name: "dse",
 	Doc: "Removes writes that are overwritten or never read, and those that change nothing. " +
-		"Shortens a memset or memcpy that is partly overwritten, and merges constant stores.",
+		"Shortens a memset or memcpy that is partly overwritten, merges constant stores, and makes calloc of malloc and memset.",
 	Run: run,
 }
 
@@ -31,6 +32,7 @@ type eliminator struct {
 	eraser  local.Eraser
 	changed bool
 
+	filled  membytes.Footprint // by the writes so far that stay
 	visited ir.BlockMap[visit]
 	work    []arrival
 }
@@ -53,6 +55,7 @@ func run(c *pipeline.Context, f *ir.Function) pipeline.Change {
 			e.erase(v, "dead writes removed")
 		}
 	}
+	e.filled.Reset()
 	for _, v := range e.writes {
 		if v.Block() != nil && e.changesNothing(v) {
 			e.erase(v, "redundant writes removed")

@@ -4,6 +4,7 @@ import (
 	"github.com/ir-opt/iropt/analysis"
 	"github.com/ir-opt/iropt/analysis/alias"
 	"github.com/ir-opt/iropt/analysis/memssa"
+	"github.com/ir-opt/iropt/internal/match"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/passes/internal/membytes"
 )
@@ -14,7 +15,7 @@ func (e *eliminator) aliasingChanged() {
 	}
 }
 
-// changesNothing reports whether a write leaves memory as it was.
+// changesNothing reports whether a write leaves memory as it was, or now does so since it was allocated zeroed.
 func (e *eliminator) changesNothing(v *ir.Value) bool {
 	loc, fill := alias.LocationOf(v), (*ir.Value)(nil)
 	if mem, ok := v.AsMemIntrinsic(); ok {
@@ -29,8 +30,11 @@ func (e *eliminator) changesNothing(v *ir.Value) bool {
 	} else if fill = membytes.Repeated(v.Operand(0)); e.storesBack(v, loc) || e.storesKnownValue(v, loc) {
 		return true
 	}
-	if e.zeroesZeros(v, fill, loc) {
+	if e.zeroesZeros(v, fill, loc) || e.allocatesZeros(v, fill) {
 		return true
+	}
+	if v.Op() == ir.OpStore && v.Operand(0).HasOneUse() || v.Op() != ir.OpStore && fill == nil || !e.filled.Add(loc.Ptr, loc.Size) {
+		return false
 	}
 	graph := memssa.Of(e.c.Cache)
 	earlier := graph.Instr(graph.ClobberBefore(untyped(loc), v))
@@ -96,5 +100,47 @@ func (e *eliminator) zeroesZeros(v, fill *ir.Value, loc alias.Location) bool {
 		return false
 	}
 	object := alias.Object(loc.Ptr)
-	return e.aa.AllocationOf(object).Kind&ir.AllocZeroed != 0 && e.isUnwrittenSince(object, v, loc)
+	const zeroed = ir.Allocates | ir.AllocZeroed
+	return e.aa.AllocationOf(object).Kind&zeroed == zeroed && e.isUnwrittenSince(object, v, loc)
+}
+
+// allocatesZeros turns a malloc into calloc if the write v zeroes all of it, unless it failed.
+func (e *eliminator) allocatesZeros(v, fill *ir.Value) bool {
+	set, ok := v.AsMemIntrinsic()
+	if !ok || fill == nil || !fill.IsZero() {
+		return false
+	}
+	malloc, f := set.Dest(), v.Function()
+	if fn := e.aa.LibFunc(malloc); fn == nil || fn.ID != "malloc" || malloc.Op() != ir.OpCall || malloc.Operand(0) != set.Length() {
+		return false
+	}
+	if f.IsSanitized() || f.Name() == "calloc" || (ir.Call{Value: malloc}).HasBundles() || !followsOnSuccess(v, malloc) ||
+		!e.isUnwrittenSince(malloc, v, alias.DestOf(set)) {
+		return false
+	}
+	size := set.Length()
+	callee := e.c.Target().Library.Declare(f, "calloc", ir.FuncOf(malloc.Type(), size.Type(), size.Type()))
+	if callee == nil {
+		return false
+	}
+	calloc := ir.Before(malloc).Call(callee, ir.ConstInt(size.Type(), 1), size)
+	calloc.SetConv(callee.Conv)
+	calloc.TakeName(malloc)
+	malloc.ReplaceAndErase(calloc.Value)
+	memssa.Of(e.c.Cache).Place(calloc.Value)
+	e.count("mallocs turned into calloc")
+	return true
+}
+
+// followsOnSuccess reports whether v is in the block of an allocation, or in the next unless that gave null.
+func followsOnSuccess(v, allocation *ir.Value) bool {
+	if v.Block() == allocation.Block() {
+		return true
+	}
+	branch := allocation.Block().Terminator()
+	if branch.Op() != ir.OpCondBr {
+		return false
+	}
+	pred, x, y := match.Compare(branch.Operand(0), branch.Succ(0) == v.Block())
+	return v.Block().SinglePred() == allocation.Block() && x == allocation && pred == ir.NE && y.Op() == ir.OpNull
 }

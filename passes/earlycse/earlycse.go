@@ -250,12 +250,16 @@ func (w *walker) isInvariantSince(k *known, v *ir.Value) bool {
 	return false
 }
 
-// earlier returns the last access of the same type to the same pointer, if memory is still as it left it.
+// earlier returns the last access of the same type to the same pointer, if memory is still as it left it
+// and, for a store, as that would leave it.
 func (w *walker) earlier(a ir.Access) *known {
 	for k := range w.accesses.Matches(expr.PointerHash(a.Pointer())) {
 		other, ok := k.inst.AsAccess()
 		if !ok || other.Block() == nil || other.Pointer() != a.Pointer() || other.AccessedType() != a.AccessedType() {
 			continue
+		}
+		if a.Op() == ir.OpStore && k.contents() != a.Stored() {
+			break
 		}
 		if a.IsUnordered() && (other.IsAtomic() || !a.IsAtomic()) && w.isUnchanged(k, a.Value) {
 			return k
@@ -289,7 +293,7 @@ func (w *walker) load(load ir.Access) {
 }
 
 func (w *walker) store(store ir.Access) {
-	if k := w.earlier(store); k != nil && k.contents() == store.Stored() {
+	if w.earlier(store) != nil {
 		w.erase(store.Value, "stores removed")
 		return
 	}

@@ -70,15 +70,28 @@ func (n *numbering) equate(x, y *ir.Value, r region, depth int) {
 		return
 	}
 	n.replaceIn(r, x, y)
-	if y.Op() != ir.OpConstInt || !x.IsInstruction() {
+	if y.Op() != ir.OpConstInt {
 		return
 	}
-	if expr.ClassOf(x) == expr.Pure && (r.after != nil || r.to.SinglePred() == r.from) {
-		n.leaders.Add(n.exprOf(x).Hash(), leader{x, y, r.to})
+	if r.after != nil || r.to.SinglePred() == r.from {
+		if expr.ClassOf(x) == expr.Pure {
+			n.leaders.Add(n.exprOf(x).Hash(), leader{x, y, r.to})
+		}
+		n.constants.Add(expr.PointerHash(x), leader{x, y, r.to})
 	}
-	if y.Type().IsBool() {
+	if y.Type().IsBool() && x.IsInstruction() {
 		n.learnFromCondition(x, y, r, depth-1)
 	}
+}
+
+// constantIn returns the integer that v has been found to equal in a block, or else v.
+func (n *numbering) constantIn(b *ir.Block, v *ir.Value) *ir.Value {
+	for l := range n.constants.Matches(expr.PointerHash(v)) {
+		if l.inst == v && n.dom.Dominates(l.scope, b) {
+			return l.value
+		}
+	}
+	return v
 }
 
 func (n *numbering) isOlder(x, y *ir.Value) bool {
@@ -102,7 +115,7 @@ func (n *numbering) replaceIn(r region, old, with *ir.Value) {
 		}
 		if user := u.User(); (!onlyCompares || user.Op() == ir.OpICmp) && !user.IsLifetimeMarker() && n.contains(r, u) {
 			u.Set(with)
-			n.again = n.again || user.Op() == ir.OpPhi
+			n.unsettle(user)
 			n.count("equalities propagated")
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/ir-opt/iropt/ir/intrinsic"
 	"github.com/ir-opt/iropt/passes/internal/expr"
 	"github.com/ir-opt/iropt/passes/internal/local"
+	"github.com/ir-opt/iropt/passes/internal/membytes"
 	"github.com/ir-opt/iropt/pipeline"
 	"github.com/ir-opt/iropt/ssa"
 )
@@ -36,7 +37,7 @@ var Pass = pipeline.FunctionPass{
 }
 
 // maxRounds bounds the walks over the function. Another is needed when a value changes that an
-// earlier instruction uses.
+// earlier instruction uses. It searches anew only for what is not settled.
 const maxRounds = 4
 
 // A leader says that in the blocks that scope dominates, what inst computes is value.
@@ -50,14 +51,19 @@ type numbering struct {
 	aa     alias.Oracle
 	dom    *cfg.DomTree
 	change pipeline.Change
-	again  bool
 
-	blocks   []*ir.Block
-	dead     ir.BlockMap[bool] // has an entry for each block that has been visited
-	leaders  expr.Table[leader]
-	loads    expr.Table[*ir.Value] // by their pointers
-	mayStop  bool                  // control may not get from the top of the block to the instruction
-	operands []*ir.Value
+	isRepeat, again bool // this round is not the first; another is needed
+
+	blocks      []*ir.Block
+	dead        ir.BlockMap[bool] // has an entry for each block that has been visited
+	leaders     expr.Table[leader]
+	loads       expr.Table[*ir.Value] // by their pointers
+	accessed    membytes.Footprint
+	settled     ir.ValueMap[bool]  // visited, and its operands are as they were then
+	storesMoved bool               // this round has passed a store that was not settled
+	constants   expr.Table[leader] // the integers that values equal in a scope, by those values
+	mayStop     bool               // control may not get from the top of the block to the instruction
+	operands    []*ir.Value
 
 	search  search
 	updater ssa.Updater
@@ -71,8 +77,11 @@ func run(c *pipeline.Context, f *ir.Function) pipeline.Change {
 		n.change |= pipeline.ChangedCFG.If(local.MergeIntoPredecessor(b, nil))
 		b = next
 	}
-	for range maxRounds {
-		c.Invalidate(n.change)
+	c.Invalidate(n.change)
+	analysis.Dominators.Keep(c.Cache)
+	n.settled.Reset()
+	for i := range maxRounds {
+		n.isRepeat = i > 0
 		if n.round(f); !n.again {
 			break
 		}
@@ -84,6 +93,9 @@ func (n *numbering) round(f *ir.Function) {
 	n.aa, n.dom, n.again = alias.Of(n.c.Cache), analysis.Dominators.Of(n.c.Cache), false
 	n.blocks = append(n.blocks[:0], analysis.Order.Of(n.c.Cache).ReversePostorder()...)
 	n.dead.Reset()
+	n.accessed.Reset()
+	n.constants.Reset(f.NumBlocks())
+	n.storesMoved = false
 	n.leaders.Reset(f.NumInstrs())
 	n.loads.Reset(f.NumInstrs())
 	for _, b := range n.blocks {
@@ -109,6 +121,7 @@ func (n *numbering) isEntered(b *ir.Block) bool {
 		for i, pred := range phi.IncomingBlocks() {
 			if n.isDeadEdge(pred, b) && !phi.Operand(i).IsPoison() {
 				phi.SetOperand(i, ir.Poison(phi.Type()))
+				n.settled.Delete(phi.Value)
 				n.count("dead phi entries")
 			}
 		}
@@ -142,14 +155,15 @@ func (n *numbering) visitBlock(b *ir.Block) {
 }
 
 func (n *numbering) visit(v *ir.Value) {
-	if v.HasResult() && !v.IsMustTail() {
+	wasSettled := n.settle(v)
+	if !wasSettled && v.HasResult() && !v.IsMustTail() {
 		if simpler := simplify.Instruction(n.c.Cache, v); simpler != nil && simpler != v {
 			if local.IsDeadIfUnused(v, n.c.Target().Library) || v.Op() == ir.OpCall && fold.Instruction(v) != nil {
-				n.again = true // its operands may be loads that are now unused
 				n.replace(v, simpler, "instructions simplified")
 				return
 			}
 			if v.HasUses() {
+				n.unsettleUsers(v)
 				v.ReplaceAllUsesWith(simpler)
 				n.count("instructions simplified")
 			}
@@ -157,21 +171,64 @@ func (n *numbering) visit(v *ir.Value) {
 	}
 	switch class := expr.ClassOf(v); {
 	case class != expr.Opaque:
-		n.number(v, class)
+		n.number(v, class, wasSettled)
 	case v.Op() == ir.OpLoad:
-		n.load(ir.Access{Value: v})
+		n.load(ir.Access{Value: v}, wasSettled && !n.storesMoved)
+	case v.Op() == ir.OpStore:
+		n.accessed.Add(v.Operand(1), alias.SizeOf(v.Operand(0).Type()))
 	case v.IsTerminator():
 		n.learnFromEdges(v)
 	case v.Intrinsic() == intrinsic.Assume:
 		n.assume(v)
+	default:
+		if mem, ok := v.AsMemIntrinsic(); ok {
+			n.accessed.Add(mem.Dest(), alias.DestOf(mem).Size)
+		}
+	}
+}
+
+// settle notes that v is being visited, and reports whether it was settled already.
+func (n *numbering) settle(v *ir.Value) bool {
+	settled := n.settled.At(v)
+	if *settled {
+		return true
+	}
+	if *settled = true; n.isRepeat && v.Op().IsPure() {
+		for user := range v.Users() {
+			n.settled.Delete(user) // more may be known of its operand
+		}
+	}
+	n.storesMoved = n.storesMoved || v.Op() == ir.OpStore
+	return false
+}
+
+// unsettle has an instruction looked at again, in another round if this one has passed it.
+func (n *numbering) unsettle(v *ir.Value) {
+	n.again = n.again || v.Op() == ir.OpPhi && n.settled.Get(v)
+	n.settled.Delete(v)
+}
+
+func (n *numbering) unsettleUsers(v *ir.Value) {
+	for user := range v.Users() {
+		n.unsettle(user)
 	}
 }
 
 func (n *numbering) replace(v, with *ir.Value, statistic string) {
-	for user := range v.Users() {
-		n.again = n.again || user.Op() == ir.OpPhi
-	}
+	with = n.constantIn(v.Block(), with)
+	n.unsettleUsers(v)
+	n.operands = v.AppendOperands(n.operands[:0])
+	isPhi := v.Op() == ir.OpPhi
 	v.ReplaceAndErase(with)
+	for _, operand := range n.operands {
+		switch {
+		case operand.Op() != ir.OpLoad || operand.Block() == nil || !local.IsTriviallyDead(operand, nil):
+		case isPhi:
+			n.again = true // it may be the next to be visited
+		default:
+			local.Erase(operand)
+		}
+	}
 	n.count(statistic)
 }
 
@@ -196,7 +253,7 @@ func (n *numbering) find(e expr.Expr, hash uint64, b *ir.Block) *ir.Value {
 	return nil
 }
 
-func (n *numbering) number(v *ir.Value, class expr.Class) {
+func (n *numbering) number(v *ir.Value, class expr.Class, wasSettled bool) {
 	e := n.exprOf(v)
 	hash := e.Hash()
 	value := n.find(e, hash, v.Block())
@@ -206,7 +263,7 @@ func (n *numbering) number(v *ir.Value, class expr.Class) {
 	switch {
 	case value != nil && (value.IsConstant() || local.Merge(value, v, local.Stays)):
 		n.replace(v, value, "instructions reused")
-	case class == expr.Pure && n.completeScalar(v):
+	case class == expr.Pure && !wasSettled && n.completeScalar(v):
 	default:
 		n.leaders.Add(hash, leader{v, v, v.Block()})
 	}

@@ -1,8 +1,12 @@
 package gvn
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/ir-opt/iropt/analysis/alias"
 	"github.com/ir-opt/iropt/analysis/memssa"
+	"github.com/ir-opt/iropt/analysis/simplify"
 	"github.com/ir-opt/iropt/analysis/values"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/passes/internal/expr"
@@ -18,6 +22,7 @@ type search struct {
 	load    ir.Access
 	loc     alias.Location
 	budget  int
+	origin  *ir.Block              // above which nothing can have accessed the object, or nil
 	merge   *ir.Block              // the nearest block above the load with several predecessors
 	address ir.BlockMap[*ir.Value] // for which each block has been scanned
 	steps   []step
@@ -29,7 +34,8 @@ type step struct {
 	supply supply
 }
 
-func (n *numbering) load(load ir.Access) {
+func (n *numbering) load(load ir.Access, wasSettled bool) {
+	repeats := n.accessed.Add(load.Pointer(), alias.SizeOf(load.Type()))
 	if !load.IsUnordered() || load.Type().IsTokenLike() {
 		return
 	}
@@ -38,17 +44,9 @@ func (n *numbering) load(load ir.Access) {
 		n.count("loads removed")
 		return
 	}
-	s := &n.search
-	s.load, s.loc, s.budget = load, alias.LocationOf(load.Value), searchBudget
-	found, blocked := n.scan(load.Block(), load.Value, s.loc)
-	if found.value == nil && (!blocked || s.budget < 0 || load.Metadata(ir.MDInvariantLoad) != nil) {
-		found = n.dominatingSupply()
-	}
 	var value *ir.Value
-	if found.value != nil {
-		value = found.valueFor(load.Value, load.Value)
-	} else if !blocked {
-		value = n.valueFromPreds()
+	if !wasSettled {
+		value = n.valueOf(load, repeats)
 	}
 	if value == nil {
 		n.loads.Add(expr.PointerHash(load.Pointer()), load.Value)
@@ -58,6 +56,32 @@ func (n *numbering) load(load ir.Access) {
 		n.c.Remark(pipeline.Passed, load.Value, "load of type %s eliminated", load.Type())
 	}
 	n.replace(load.Value, value, "loads removed")
+}
+
+// valueOf returns what a load is known to give, or nil. Unless it repeats an access that has been visited,
+// only an allocation, a phi or a later iteration can supply it.
+func (n *numbering) valueOf(load ir.Access, repeats bool) *ir.Value {
+	s := &n.search
+	object := alias.Object(load.Pointer())
+	repeats = repeats || object.Op() == ir.OpAlloca || n.aa.AllocationOf(object).Kind != 0
+	if s.origin = object.Block(); object.Op() == ir.OpPhi || isAddressStep(object) {
+		s.origin = nil
+	}
+	if !repeats && object.Op() != ir.OpPhi && (s.origin == load.Block() || !n.aa.InCycle(load.Block())) {
+		return nil
+	}
+	s.load, s.loc, s.budget = load, alias.LocationOf(load.Value), searchBudget
+	found, blocked := n.scan(load.Block(), load.Value, s.loc)
+	if found.value == nil && repeats && (!blocked || s.budget < 0 || load.Metadata(ir.MDInvariantLoad) != nil) {
+		found = n.dominatingSupply()
+	}
+	switch {
+	case found.value != nil:
+		return found.valueFor(load.Value, load.Value)
+	case blocked:
+		return nil
+	}
+	return n.valueFromPreds()
 }
 
 // scan looks for the value at loc in a block, from before an instruction or from the end.
@@ -80,7 +104,7 @@ func (n *numbering) scan(b *ir.Block, before *ir.Value, loc alias.Location) (fou
 	if object := alias.Object(loc.Ptr); object.Op() == ir.OpAlloca && object.Block() == b {
 		return supply{value: ir.Undef(s.load.Type())}, false
 	}
-	return found, b.IsEntry()
+	return found, b.IsEntry() || b == s.origin
 }
 
 // dominatingSupply asks memory SSA for one access that gives the load its value on all paths.
@@ -193,7 +217,8 @@ func (n *numbering) canLoadOn(pred *ir.Block) bool {
 	s, f := &n.search, pred.Function()
 	_, scanned := s.address.Lookup(pred)
 	splitsBackEdge := pred.NumSuccs() > 1 && n.dom.Dominates(s.merge, pred)
-	if len(s.steps) == 0 || scanned || !loadPRE.Get(n.c) || splitsBackEdge && !splitBack.Get(n.c) || !canInsertOn(pred, s.merge) ||
+	supplied := slices.ContainsFunc(s.steps, func(s step) bool { return s.supply.value != nil })
+	if !supplied || scanned || !loadPRE.Get(n.c) || splitsBackEdge && !splitBack.Get(n.c) || !canInsertOn(pred, s.merge) ||
 		f.Has(ir.AttrSanitizeAddress) || f.Has(ir.AttrSanitizeHWAddress) || !n.canRebuild(s.loc.Ptr, s.merge, maxAddressDepth) {
 		return false
 	}
@@ -224,15 +249,7 @@ func (n *numbering) joinSupplies(missing *ir.Block) *ir.Value {
 	load := s.load.Value
 	var made *ir.Value
 	if missing != nil {
-		speculated := n.mayStopBeforeLoad()
-		pred := n.blockOn(missing, s.merge)
-		made = copyTo(pred, load, n.rebuild(s.loc.Ptr, s.merge, pred))
-		made.KeepMetadata(ir.MDTBAA, ir.MDInvariantLoad, ir.MDRange, ir.MDNonNull, ir.MDNoUndef, ir.MDAlign)
-		if speculated {
-			made.DropUndefinedBehavior()
-		}
-		n.graph().Place(made)
-		n.count("loads moved to a predecessor")
+		made = n.loadOn(missing)
 	}
 	n.updater.Reset(load.Type(), load.Name())
 	if made != nil {
@@ -245,8 +262,59 @@ func (n *numbering) joinSupplies(missing *ir.Block) *ir.Value {
 			n.updater.Define(step.block, n.valueAtEnd(step))
 		}
 	}
-	n.again = true
-	return n.updater.ValueAtStart(s.merge)
+	value := n.updater.ValueAtStart(s.merge)
+	n.again = n.again || made != nil || len(n.updater.Inserted()) > 0
+	if value.Op() == ir.OpPhi && value.Block() == s.merge {
+		return cmp.Or(simplify.Instruction(n.c.Cache, value), value)
+	}
+	return value
+}
+
+// loadOn returns a load of the value that runs on the edge from pred into the merge.
+func (n *numbering) loadOn(pred *ir.Block) *ir.Value {
+	s := &n.search
+	speculated := n.mayStopBeforeLoad()
+	made := n.siblingLoad(pred)
+	if made != nil {
+		made.InsertBefore(pred.Terminator())
+		local.Merge(made, s.load.Value, local.Moves)
+	} else {
+		pred = n.blockOn(pred, s.merge)
+		made = copyTo(pred, s.load.Value, n.rebuild(s.loc.Ptr, s.merge, pred))
+	}
+	made.KeepMetadata(ir.MDTBAA, ir.MDInvariantLoad, ir.MDRange, ir.MDNonNull, ir.MDNoUndef, ir.MDAlign)
+	if speculated {
+		made.DropUndefinedBehavior()
+	}
+	n.graph().Place(made)
+	n.count("loads moved to a predecessor")
+	return made
+}
+
+// siblingLoad returns a load of the same address that the other way out of pred begins with, or nil.
+// Hoisted into pred it serves both ways, and the edge need not be split.
+func (n *numbering) siblingLoad(pred *ir.Block) *ir.Value {
+	s, branch := &n.search, pred.Terminator()
+	if branch.Op() != ir.OpCondBr {
+		return nil
+	}
+	sibling := branch.Succ(0)
+	if sibling == s.merge {
+		sibling = branch.Succ(1)
+	}
+	ptr := n.translate(s.loc.Ptr, s.merge, pred, maxAddressDepth)
+	if ptr == nil || sibling.SinglePred() != pred || !n.dom.InstrDominates(ptr, branch) {
+		return nil
+	}
+	for v, budget := sibling.First(), searchBudget; budget > 0 && !v.IsTerminator(); v, budget = v.Next(), budget-1 {
+		switch {
+		case v != s.load.Value && v.SameOperation(s.load.Value, ir.AnyAlign) && v.Operand(0) == ptr:
+			return v
+		case !v.AlwaysContinues() || v.MayWrite():
+			return nil
+		}
+	}
+	return nil
 }
 
 func (n *numbering) valueAtEnd(s step) *ir.Value {

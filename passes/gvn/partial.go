@@ -76,7 +76,7 @@ func (n *numbering) completeScalar(v *ir.Value) bool {
 	phi.TakeName(v)
 	phi.SetLoc(v.Loc())
 	n.replace(v, phi.Value, "partial redundancies removed")
-	n.again = true
+	n.again = true // the phi may be like another
 	return true
 }
 

@@ -167,10 +167,17 @@ type group struct {
 func (t *threader) threadEdges(term *ir.Value) (changed bool) {
 	b := term.Block()
 	t.preds = t.DistinctPreds(t.preds[:0], b)
+	if cond := term.Operand(0); len(t.preds) == 1 && cond.Op() == ir.OpICmp && cond.Operand(1).IsConstant() {
+		return false // its range has been asked for
+	}
 	var groups []group
 	t.groupOf.Reset()
+	canCopy := len(t.preds) > 1 && t.cost(b) <= t.threshold
 	for _, pred := range t.preds {
 		target := targetFor(term, t.conditionOn(term, pred, b))
+		if target == nil && !canCopy {
+			return false
+		}
 		if target == nil {
 			continue
 		}
@@ -189,7 +196,7 @@ func (t *threader) threadEdges(term *ir.Value) (changed bool) {
 			return t.did("terminators folded")
 		}
 		g.preds = slices.DeleteFunc(g.preds, func(pred *ir.Block) bool { return !reroute.CanRedirect(pred) })
-		if len(g.preds) > 0 && t.canThread(b, g.target) && t.cost(b) <= t.threshold {
+		if len(g.preds) > 0 && canCopy && t.canThread(b, g.target) {
 			t.Thread(g.preds, b, g.target)
 			left, changed = left-len(g.preds), t.did("jumps threaded")
 		}

@@ -53,7 +53,9 @@ func (o *optimizer) copy(m ir.MemIntrinsic) {
 			return
 		}
 	}
-	o.trimMemsetUnder(m)
+	if o.hasMemset.Get(m.Block()) {
+		o.trimMemsetUnder(m)
+	}
 	source := alias.SourceOf(m)
 	clobber := o.graph().ClobberBefore(source, m.Value)
 	if o.isUndefined(source, clobber) {

@@ -30,9 +30,10 @@ type optimizer struct {
 	work    []*ir.Value
 	changed bool
 
-	inRun ir.ValueMap[bool] // the stores that have been considered for a memset
-	run   []fill
-	users [2]slotUsers
+	hasMemset ir.BlockMap[bool]
+	inRun     ir.ValueMap[bool] // the stores that have been considered for a memset
+	run       []fill
+	users     [2]slotUsers
 }
 
 func run(c *pipeline.Context, f *ir.Function) pipeline.Change {
@@ -59,6 +60,7 @@ func run(c *pipeline.Context, f *ir.Function) pipeline.Change {
 func (o *optimizer) collect(f *ir.Function) {
 	o.work = o.work[:0]
 	o.inRun.Reset()
+	o.hasMemset.Reset()
 	for _, b := range analysis.Order.Of(o.c.Cache).ReversePostorder() {
 		for v := b.First(); v != nil; v = v.Next() {
 			if v.Op() == ir.OpStore || v.Op().IsCall() {
@@ -81,6 +83,7 @@ func (o *optimizer) visit(v *ir.Value) {
 		o.forwardArguments(ir.Call{Value: v})
 	case v.IsVolatile() || mem.HasBundles() || v.IsMustTail():
 	case mem.IsSet():
+		o.hasMemset.Set(v.Block(), true)
 		o.formMemset(v)
 	case v.Intrinsic() == intrinsic.Memmove:
 		o.move(mem)
