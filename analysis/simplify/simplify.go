@@ -30,6 +30,9 @@ type Query struct {
 // whose edits have outdated the dominator tree passes no cache.
 func At(cache *analysis.Cache, inst *ir.Value) Query { return Query{facts: values.At(cache, inst)} }
 
+// From returns the query at the place of facts, which it asks what it needs.
+func From(facts values.Query) Query { return Query{facts: facts} }
+
 // WithoutUndef returns a query that picks no value for undef, for a caller that would otherwise have two
 // different picks made for one use.
 func (q Query) WithoutUndef() Query {

@@ -11,11 +11,8 @@ import (
 	"github.com/ir-opt/iropt/ir/knownbits"
 )
 
-// KnownBits returns what is known of the bits of an integer or pointer.
-func (q Query) KnownBits(v *ir.Value) knownbits.Bits {
-	if v.IsConstant() {
-		return constantBits(v)
-	}
+// findBits is [Query.KnownBits] of what is no constant.
+func (q Query) findBits(v *ir.Value) knownbits.Bits {
 	k := knownbits.Unknown(v.Type().Width())
 	if inner, ok := q.deeper(v); ok {
 		k = inner.operationBits(v, k)
@@ -25,8 +22,10 @@ func (q Query) KnownBits(v *ir.Value) knownbits.Bits {
 		if assumed := q.assumed(v, "align"); bits.OnesCount64(assumed) == 1 {
 			k = k.Refine(alignedBits(k.Width(), ir.Align(assumed)))
 		}
-	} else if r, ok := DeclaredRange(v); ok {
-		k = k.Refine(r.KnownBits())
+	} else if mayDeclareRange(v) {
+		if r, ok := DeclaredRange(v); ok {
+			k = k.Refine(r.KnownBits())
+		}
 	}
 	q.eachCondition(v, func(cond *ir.Value, truth bool) { k = k.Refine(bitsFromCondition(v, cond, truth, 0)) })
 	return k

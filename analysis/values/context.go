@@ -12,12 +12,8 @@ import (
 // maxConnectives bounds the ands, ors and nots between a comparison and the branch on it.
 const maxConnectives = 3
 
-// eachCondition calls visit with the booleans that are computed from v in a step or two and whose truth
-// is known at q's place.
-func (q Query) eachCondition(v *ir.Value, visit func(cond *ir.Value, truth bool)) {
-	if q.at == nil || !v.HasUses() {
-		return
-	}
+// findConditions is the search behind [Query.eachCondition].
+func (q Query) findConditions(v *ir.Value, visit func(cond *ir.Value, truth bool)) {
 	budget := 2 * maxUses
 	if v.Type().IsBool() {
 		if truth, known := q.tested(v, maxConnectives, &budget); known {

@@ -318,7 +318,7 @@ func classesFromCondition(v, cond *ir.Value, truth bool) ir.FPClass {
 		if isMagnitude {
 			seen = magnitude(class)
 		}
-		classes |= when(possibleOrders(flushed(cond, seen), flushed(cond, Query{depth: maxDepth}.FloatClasses(y)))&apfloat.Order(pred) != 0, class)
+		classes |= when(possibleOrders(flushed(cond, seen), flushed(cond, Query{search: search{depth: maxDepth}}.FloatClasses(y)))&apfloat.Order(pred) != 0, class)
 	}
 	return classes
 }

@@ -217,7 +217,7 @@ func IntrinsicPropagatesPoison(id intrinsic.ID) bool {
 func ImpliesPoison(cause, v *ir.Value) bool { return impliesPoison(cause, v, 0) }
 
 func impliesPoison(cause, v *ir.Value, depth int) bool {
-	if spreadsTo(cause, v, 0) || (Query{depth: maxDepth - 2}).NeverPoison(cause) {
+	if spreadsTo(cause, v, 0) || (Query{search: search{depth: maxDepth - 2}}).NeverPoison(cause) {
 		return true
 	}
 	if depth == 2 || !cause.IsInstruction() || cause.Op() == ir.OpPhi || CanCreatePoison(cause, true) {

@@ -3,9 +3,9 @@
 //
 //	if values.At(c.Cache, inst).IsNonZero(inst.Operand(1)) { … }
 //
-// Nothing is cached, so the IR may be edited between questions. Each looks a few instructions deep and
-// at a few uses of each. An answer about a vector holds for every lane, and an answer about what a
-// value is holds unless the value is poison.
+// Without a [Memo] nothing is cached, so the IR may be edited between questions. Each looks a few
+// instructions deep and at a few uses of each. An answer about a vector holds for every lane, and an
+// answer about what a value is holds unless the value is poison.
 package values
 
 import (
@@ -24,9 +24,14 @@ const (
 // A Query is the place at which questions are asked. The zero Query gives answers that hold everywhere.
 type Query struct {
 	cache *analysis.Cache
+	memo  *Memo
 	at    *ir.Value
-	depth int
+	search
+}
 
+// A search is the state of one question. It is apart so that a Query has few enough fields to live in registers.
+type search struct {
+	depth      int8
 	picksUndef bool
 }
 
@@ -51,7 +56,10 @@ func (q Query) PickingUndef() Query {
 }
 
 // isSteady reports whether two uses of v can be taken to see the same value.
-func (q Query) isSteady(v *ir.Value) bool { return q.picksUndef || q.NeverUndef(v) }
+func (q Query) isSteady(v *ir.Value) bool {
+	q.noteParticular()
+	return q.picksUndef || q.NeverUndef(v)
+}
 
 // Place returns the instruction that q is at, or nil.
 func (q Query) Place() *ir.Value { return q.at }
@@ -125,6 +133,7 @@ func (q Query) IsAvailableIn(v *ir.Value, b *ir.Block) bool {
 // follows reports whether inst has run whenever control is at q's place.
 func (q Query) follows(inst *ir.Value) bool {
 	if inst.Block() == q.at.Block() {
+		q.noteParticular()
 		return inst.ComesBefore(q.at)
 	}
 	return inst.Block() != nil && q.Dominates(inst.Block(), q.at.Block())

@@ -8,15 +8,13 @@ import (
 	"github.com/ir-opt/iropt/ir/intrinsic"
 )
 
-// Range returns the values that an integer can have, as far as its operations and the conditions on it
-// tell. [Query.TightRange] also consults its known bits.
-func (q Query) Range(v *ir.Value) constrange.Range {
-	if v.IsConstant() {
-		return ConstantRange(v)
-	}
-	r, _ := DeclaredRange(v)
-	if inner, ok := q.deeper(v); ok {
+// findRange is [Query.Range] of what is no constant.
+func (q Query) findRange(v *ir.Value) constrange.Range {
+	r, declared := DeclaredRange(v)
+	if inner, ok := q.deeper(v); ok && declared {
 		r = r.Intersect(inner.operationRange(v))
+	} else if ok {
+		r = inner.operationRange(v)
 	}
 	return q.narrowByContext(v, r)
 }
@@ -33,11 +31,18 @@ func (q Query) narrowByContext(v *ir.Value, r constrange.Range) constrange.Range
 
 // TightRange is [Query.Range] narrowed by the known bits, to suit a signed or an unsigned reading.
 func (q Query) TightRange(v *ir.Value, signed bool) constrange.Range {
+	if x, ok := v.Int(); ok {
+		return constrange.Single(x)
+	}
+	k := q.KnownBits(v)
+	if k.IsUnknown() {
+		return q.Range(v)
+	}
 	preference := constrange.Unsigned
 	if signed {
 		preference = constrange.Signed
 	}
-	return q.Range(v).IntersectPreferring(constrange.FromKnownBits(q.KnownBits(v), signed), preference)
+	return q.Range(v).IntersectPreferring(constrange.FromKnownBits(k, signed), preference)
 }
 
 // Overflow says whether an add, sub, mul or shl of x and y breaks the promise of noWrap, which is
@@ -130,8 +135,14 @@ func DeclaredRange(v *ir.Value) (r constrange.Range, ok bool) {
 	return r.Intersect(listed), true
 }
 
+func mayDeclareRange(v *ir.Value) bool {
+	return v.Op() == ir.OpLoad || v.Op() == ir.OpArgument || v.Op().IsCall()
+}
+
 // ShallowRange returns the range of an integer without a look at other instructions.
-func ShallowRange(v *ir.Value) constrange.Range { return Query{depth: maxDepth}.Range(v) }
+func ShallowRange(v *ir.Value) constrange.Range {
+	return Query{search: search{depth: maxDepth}}.Range(v)
+}
 
 func (q Query) operationRange(v *ir.Value) constrange.Range {
 	switch v.Op() {

@@ -9,6 +9,7 @@ import (
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/apint"
 	"github.com/ir-opt/iropt/ir/fold"
+	"github.com/ir-opt/iropt/ir/intrinsic"
 )
 
 var seeds = flag.Uint64("seeds", 4_000, "how many random functions to try")
@@ -68,6 +69,9 @@ func TestAnswersHoldOnEveryInput(t *testing.T) {
 	for seed := range *seeds {
 		f := randexpr.New(ir.NewModule(), seed)
 		q := values.At(nil, f.Entry().Terminator())
+		if seed%2 == 1 {
+			q = q.Using(new(values.Memo))
+		}
 		var claims []claim
 		previous := f.Args()[0]
 		for inst := range f.Instrs() {
@@ -84,5 +88,21 @@ func TestAnswersHoldOnEveryInput(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestMemoKeepsAssumptionsInTheirPlace(t *testing.T) {
+	m := ir.NewModule()
+	unknown := m.AddFunction("mayExit", ir.FuncOf(m.Void()))
+	f := m.AddFunction("f", ir.FuncOf(m.Void(), m.Int(8)))
+	b, x := ir.AtEnd(f.NewBlock("")), f.Args()[0]
+	before := b.Call(unknown).Value
+	b.Intrinsic(intrinsic.Assume, nil, b.Cmp(ir.SGT, x, ir.Zero(x.Type())))
+	after := b.RetVoid()
+	q := values.At(nil, nil).Using(new(values.Memo))
+	for _, at := range []*ir.Value{after, before, after} {
+		if got := q.At(at).IsNonNegative(x); got != (at == after) {
+			t.Errorf("at %v, IsNonNegative is %v", at, got)
+		}
 	}
 }

@@ -4,7 +4,6 @@ package instcombine
 
 import (
 	"github.com/ir-opt/iropt/analysis/simplify"
-	"github.com/ir-opt/iropt/analysis/values"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/apint"
 	"github.com/ir-opt/iropt/ir/fold"
@@ -14,7 +13,8 @@ import (
 // moveTo makes the place before an instruction the one at which to build and to ask.
 func (c *combiner) moveTo(at *ir.Value) {
 	c.b.MoveBefore(at)
-	c.facts, c.simplify = values.At(c.ctx.Cache, at), simplify.At(c.ctx.Cache, at)
+	c.facts = c.facts.At(at)
+	c.simplify = simplify.From(c.facts)
 }
 
 func (c *combiner) binary(op ir.Opcode, flags ir.Flags, x, y *ir.Value) *ir.Value {

@@ -35,6 +35,9 @@ type combiner struct {
 	simplify simplify.Query
 	matcher  rules.Matcher
 
+	// memo is emptied after each rewrite. One that asks again after an edit in place must empty it first.
+	memo values.Memo
+
 	ahead []*ir.Value    // labels and instructions that the sweep has yet to reach, last first
 	work  local.Worklist // what is behind the sweep and deserves another look
 	fresh []*ir.Value    // what the current rewrite has made
@@ -60,7 +63,8 @@ func (c *combiner) reset(ctx *pipeline.Context, f *ir.Function) {
 	}
 	c.ctx, c.f, c.library = ctx, f, ctx.Target().Library
 	c.sinks, c.traces = sinkCode.Get(ctx), ctx.WantsRemarks()
-	c.facts = values.At(ctx.Cache, nil)
+	c.facts = values.At(ctx.Cache, nil).Using(&c.memo)
+	c.memo.Forget()
 	c.ahead, c.fresh = c.ahead[:0], c.fresh[:0]
 	c.work.Reset()
 	c.generations.Reset()
@@ -136,6 +140,7 @@ func (c *combiner) visit(v *ir.Value) {
 		c.combined++
 		c.budget--
 		c.commit(v, result)
+		c.memo.Forget()
 	}
 	for _, made := range slices.Backward(c.fresh) {
 		if made.Block() != nil {
@@ -253,6 +258,7 @@ const maxUsers = 32
 func (c *combiner) replaceUses(v, with *ir.Value) {
 	c.revisitUsers(v)
 	v.ReplaceAllUsesWith(with)
+	c.memo.Forget()
 }
 
 // replace puts with in the place of an instruction, whatever its effects, and returns that.
@@ -265,6 +271,7 @@ func (c *combiner) replace(v, with *ir.Value) *ir.Value {
 func (c *combiner) setOperand(v *ir.Value, i int, operand *ir.Value) *ir.Value {
 	old := v.Operand(i)
 	v.SetOperand(i, operand)
+	c.memo.Forget()
 	c.release(old)
 	return v
 }
@@ -274,6 +281,7 @@ func (c *combiner) erase(v *ir.Value) *ir.Value {
 	var buffer [4]*ir.Value
 	operands := v.AppendOperands(buffer[:0])
 	local.Erase(v)
+	c.memo.Forget()
 	c.removed++
 	for _, operand := range operands {
 		c.release(operand)

@@ -36,6 +36,7 @@ func (c *combiner) freezeEarlier(v *ir.Value) *ir.Value {
 		}
 	}
 	op.DropPoisonAnnotations()
+	c.memo.Forget()
 	if doubtful != nil {
 		c.moveTo(op)
 		op.ReplaceOperand(doubtful, c.b.Freeze(doubtful))

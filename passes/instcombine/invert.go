@@ -232,6 +232,7 @@ func (c *combiner) negation(v *ir.Value, depth int) *ir.Value {
 		for _, arm := range [...]*ir.Value{v.Operand(1), v.Operand(2)} {
 			if arm.Op() == ir.OpSub {
 				arm.DropPoisonAnnotations()
+				c.memo.Forget()
 			}
 		}
 		return c.reselect(v, v.Operand(2), v.Operand(1))

@@ -309,7 +309,7 @@ func operandsOnEdge(dst []*ir.Value, v *ir.Value, b, pred *ir.Block) []*ir.Value
 func (c *combiner) simplifyOnEdge(v *ir.Value, b, pred *ir.Block) *ir.Value {
 	var buffer [4]*ir.Value
 	operands, branch := operandsOnEdge(buffer[:0], v, b, pred), pred.Terminator()
-	result := simplify.At(c.ctx.Cache, branch).WithOperands(v, operands)
+	result := simplify.From(c.facts.At(branch)).WithOperands(v, operands)
 	if result == nil && v.Op() == ir.OpICmp && branch.Op() == ir.OpCondBr && branch.Succ(0) != branch.Succ(1) {
 		return impliedCompare(branch.Operand(0), branch.Succ(0) == b, v, operands[0], operands[1])
 	}

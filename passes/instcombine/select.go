@@ -172,11 +172,13 @@ func (c *combiner) selectByEquality(v *ir.Value) *ir.Value {
 		return nil
 	}
 	other.SetFlags(0)
+	c.memo.Forget()
 	result := eitherWay(cond.Operand(0), cond.Operand(1), func(old, with *ir.Value) *ir.Value {
 		return pick(c.simplify.ReplacingExactly(other, old, with) == same, other, nil)
 	})
 	if result == nil {
 		other.SetFlags(flags)
+		c.memo.Forget()
 	}
 	return result
 }
