@@ -14,7 +14,7 @@ import (
 // TestRandomCounters checks the passes that rely on trip counts. The counters are so narrow that they
 // often wrap or step over their limits.
 func TestRandomCounters(t *testing.T) {
-	for _, passes := range []string{"simplifycfg,indvars,loop-deletion"} {
+	for _, passes := range []string{"simplifycfg,indvars,loop-deletion", "simplifycfg,loop-unroll<partial;runtime>"} {
 		t.Run(passes, func(t *testing.T) {
 			t.Parallel()
 			p, err := pipeline.Parse(passes, All())

@@ -25,6 +25,7 @@ import (
 	"github.com/ir-opt/iropt/passes/loopform"
 	"github.com/ir-opt/iropt/passes/loopidiom"
 	"github.com/ir-opt/iropt/passes/looprotate"
+	"github.com/ir-opt/iropt/passes/loopunroll"
 	"github.com/ir-opt/iropt/passes/lowerhints"
 	"github.com/ir-opt/iropt/passes/mem2reg"
 	"github.com/ir-opt/iropt/passes/memcpyopt"
@@ -77,6 +78,8 @@ func single() []pipeline.Pass {
 		loopform.Simplify,
 		loopidiom.Pass,
 		looprotate.Pass,
+		loopunroll.Full,
+		loopunroll.Pass,
 		lowerhints.ConstantIntrinsics,
 		lowerhints.Expect,
 		mem2reg.Pass,

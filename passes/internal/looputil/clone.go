@@ -20,7 +20,7 @@ func Measure(l *cfg.Loop, blocks ...*ir.Block) (cost Cost) {
 	for _, b := range blocks {
 		cost.Unique = cost.Unique || b.IsAddressTaken()
 		for v := range b.Instrs() {
-			if !isFree(v) {
+			if !IsFree(v) {
 				cost.Size++
 			}
 			cost.Unique = cost.Unique || isUnique(l, v)
@@ -33,7 +33,8 @@ func Measure(l *cfg.Loop, blocks ...*ir.Block) (cost Cost) {
 // CanDuplicate reports whether there may be several copies of l. See also [Cost.Convergent].
 func CanDuplicate(l *cfg.Loop) bool { return !Measure(l, l.Blocks()...).Unique }
 
-func isFree(v *ir.Value) bool {
+// IsFree reports whether v is left out of [Cost.Size].
+func IsFree(v *ir.Value) bool {
 	switch v.Op() {
 	case ir.OpPhi, ir.OpBr, ir.OpBitCast, ir.OpFreeze, ir.OpTrunc, ir.OpPtrToInt, ir.OpIntToPtr, ir.OpExtractValue:
 		return true

@@ -68,14 +68,14 @@ func HasHint(l *cfg.Loop, name string) bool {
 	return Hint(l, name) != nil
 }
 
-// SetHint gives l an ID of its own with a property that has no value. The properties whose names
-// start with the prefix replaced are dropped.
-func SetHint(l *cfg.Loop, replaced, name string) {
+// WithHint returns a new ID with the properties of l, and one more that has no value. The properties
+// whose names start with the prefix replaced are dropped.
+func WithHint(l *cfg.Loop, replaced, name string) *ir.Metadata {
 	m := l.Header().Function().Module()
 	kept := slices.DeleteFunc(slices.Clone(properties(l)), func(property *ir.Metadata) bool {
 		return strings.HasPrefix(hintName(property), replaced)
 	})
-	SetID(l, m.NewSelfNamed(append(kept, m.MDTuple(m.MDString(name)))...))
+	return m.NewSelfNamed(append(kept, m.MDTuple(m.MDString(name)))...)
 }
 
 // OnlyForced reports whether l allows only the transformations that its hints ask for.
