@@ -56,6 +56,7 @@ func (l level) simplify() string {
 		"reassociate",
 		"licm<no-allowspeculation>", l.rotate(), "licm", "simple-loop-unswitch"+when(l.effort >= 3, "<nontrivial>"),
 		"simplifycfg<switch-range-to-icmp>, instcombine",
+		"loop-idiom, indvars, loop-deletion, loop-unroll-full<"+l.name+">",
 		"sroa",
 		when(l.effort >= 2, "gvn"),
 		"sccp, instcombine",
@@ -70,7 +71,7 @@ func (l level) finish() string {
 	return list(
 		"function("+list(
 			"lower-constant-intrinsics",
-			"licm", l.rotate(),
+			"licm", l.rotate(), "loop-deletion, loop-unroll<"+l.name+">",
 			"simplifycfg<forward-switch-cond;switch-range-to-icmp;switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>",
 			"instcombine, tailcallelim, simplifycfg<switch-range-to-icmp>",
 		)+")",
