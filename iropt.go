@@ -14,9 +14,11 @@ import (
 	"context"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/ir-opt/iropt/internal/atomicfile"
 	"github.com/ir-opt/iropt/ir"
+	"github.com/ir-opt/iropt/ir/bitcode"
 	"github.com/ir-opt/iropt/ir/text"
 	"github.com/ir-opt/iropt/passes"
 	"github.com/ir-opt/iropt/pipeline"
@@ -31,6 +33,8 @@ func Read(name string, data []byte, options ReadOptions) (*ir.Module, error) {
 	switch format := FormatOf(data); format {
 	case Text:
 		return text.Read(name, data, options)
+	case Bitcode:
+		return bitcode.Read(name, data, bitcode.ReadOptions(options))
 	default:
 		return nil, &ir.Error{Source: ir.Source{Name: name}, Message: format.String() + " cannot be read"}
 	}
@@ -66,12 +70,19 @@ func Write(w io.Writer, m *ir.Module, options WriteOptions) error {
 	switch options.Format {
 	case Text:
 		return text.Write(w, m, text.WriteOptions{Workers: options.Workers})
+	case Bitcode:
+		return bitcode.Write(w, m, bitcode.WriteOptions{Workers: options.Workers})
 	default:
 		return &ir.Error{Message: options.Format.String() + " cannot be written"}
 	}
 }
 
-// WriteFile writes m to a file as text. An old file stays whole unless all goes well.
+// WriteFile writes m to a file: as bitcode if its name ends in .bc, and otherwise as text. An old
+// file stays whole unless all goes well.
 func WriteFile(ctx context.Context, path string, m *ir.Module) error {
-	return atomicfile.Write(ctx, path, func(w io.Writer) error { return Write(w, m, WriteOptions{}) })
+	var options WriteOptions
+	if filepath.Ext(path) == ".bc" {
+		options.Format = Bitcode
+	}
+	return atomicfile.Write(ctx, path, func(w io.Writer) error { return Write(w, m, options) })
 }

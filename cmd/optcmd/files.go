@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/ir-opt/iropt"
 	"github.com/ir-opt/iropt/internal/atomicfile"
@@ -79,8 +80,15 @@ func (in *invocation) writeOutput(ctx context.Context, m *ir.Module) error {
 		in.progress.stop()
 	}
 	return in.writeFile(ctx, in.output, in.Stdout, func(w io.Writer) error {
-		return iropt.Write(w, m, iropt.WriteOptions{Format: iropt.Text, Workers: in.workers})
+		return iropt.Write(w, m, iropt.WriteOptions{Format: in.outputFormat(), Workers: in.workers})
 	})
+}
+
+func (in *invocation) outputFormat() iropt.Format {
+	if in.text || filepath.Ext(in.output) == ".ll" || in.output == "-" && isTerminal(in.Stdout) && !in.force {
+		return iropt.Text
+	}
+	return iropt.Bitcode
 }
 
 // writeFile fills the named file, or the stream for "-".

@@ -36,6 +36,19 @@ func AccessTag(m *ir.Module, tag *ir.Metadata) *ir.Metadata {
 	return m.MDTuple(tag, tag, zero)
 }
 
+// ShuffleMask returns the mask of a shufflevector with poison in place of undef.
+func ShuffleMask(mask *ir.Value) *ir.Value {
+	if !mask.ContainsUndef() {
+		return mask
+	}
+	return ir.MapLanes(mask.Type(), mask, nil, func(lane, _ *ir.Value) *ir.Value {
+		if lane.IsUndefOrPoison() {
+			return ir.Poison(lane.Type())
+		}
+		return lane
+	})
+}
+
 // How the linker merges two module flags of one name.
 const (
 	mergeError    = 1

@@ -1,6 +1,9 @@
 package text
 
-import "github.com/ir-opt/iropt/ir"
+import (
+	"github.com/ir-opt/iropt/internal/upgrade"
+	"github.com/ir-opt/iropt/ir"
+)
 
 // The reader checks of an instruction only what it needs in order to build it. The rest is left to
 // ir.Value.Check, which the verifier calls.
@@ -136,15 +139,7 @@ func (p *parser) gep(source *ir.Type, operands []*ir.Value, at int) *ir.Value {
 func (p *parser) shuffle(x, y, mask *ir.Value, at int) *ir.Value {
 	p.require(x.Type().IsVector() && mask.Type().IsVector() && mask.IsPlainConstant(), at,
 		"a shufflevector needs two vectors and a constant mask")
-	if mask.ContainsUndef() {
-		mask = ir.MapLanes(mask.Type(), mask, nil, func(lane, _ *ir.Value) *ir.Value {
-			if lane.IsUndefOrPoison() {
-				return ir.Poison(lane.Type())
-			}
-			return lane
-		})
-	}
-	return p.arena.NewInstr(ir.OpShuffleVector, mask.Type().WithScalar(x.Type().Elem()), x, y, mask)
+	return p.arena.NewInstr(ir.OpShuffleVector, mask.Type().WithScalar(x.Type().Elem()), x, y, upgrade.ShuffleMask(mask))
 }
 
 func (p *parser) memberAccess(op ir.Opcode, at int) *ir.Value {
