@@ -7,6 +7,7 @@ import (
 	"github.com/ir-opt/iropt/passes/constmerge"
 	"github.com/ir-opt/iropt/passes/correlated"
 	"github.com/ir-opt/iropt/passes/dce"
+	"github.com/ir-opt/iropt/passes/dot"
 	"github.com/ir-opt/iropt/passes/dse"
 	"github.com/ir-opt/iropt/passes/earlycse"
 	"github.com/ir-opt/iropt/passes/functionattrs"
@@ -56,6 +57,13 @@ func single() []pipeline.Pass {
 		constmerge.Pass,
 		correlated.Pass,
 		dce.Pass,
+		dot.CallGraph,
+		dot.CFG,
+		dot.CFGOnly,
+		dot.Dom,
+		dot.DomOnly,
+		dot.PostDom,
+		dot.PostDomOnly,
 		dse.Pass,
 		earlycse.Pass,
 		functionattrs.Pass,

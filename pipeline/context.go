@@ -79,6 +79,10 @@ func (c *Context) Output() io.Writer { return c.log }
 // Printf prints to [Context.Output].
 func (c *Context) Printf(format string, args ...any) { fmt.Fprintf(c.log, format, args...) }
 
+// WriteFile hands a file to [Options.WriteFile], in the same order. A name that is made from the
+// input's text must be made safe first.
+func (c *Context) WriteFile(name string, data []byte) { c.log.add(event{file: &file{name, data}}) }
+
 // Errorf fails the run once the pass returns, for input that it cannot handle. The message points
 // at an instruction or global, if at is not nil. Only the first error counts.
 func (c *Context) Errorf(at *ir.Value, format string, args ...any) {

@@ -16,6 +16,8 @@ type Execution struct {
 	// At most one of these is set, and neither if the pass works on the whole module.
 	Function  *ir.Function
 	Component *Component
+
+	firstEvent int // in the log of its job
 }
 
 // Functions returns the functions that the execution may change. For a module, declarations are among them.
@@ -27,6 +29,16 @@ func (e *Execution) Functions(c *Context) []*ir.Function {
 		return e.Component.functions
 	}
 	return c.Module().Functions()
+}
+
+// Remarks returns those that the execution has made so far. There are none unless [Options.Remark] is set.
+func (e *Execution) Remarks(c *Context) (remarks []Remark) {
+	for _, event := range c.log.events[e.firstEvent:] {
+		if event.remark != nil {
+			remarks = append(remarks, *event.remark)
+		}
+	}
+	return remarks
 }
 
 // Unit names what the pass runs on: "f" for a function, "(f, g)" for a component, or "[module]".
@@ -112,7 +124,10 @@ type unit struct {
 	component *Component
 }
 
-func (s *step) on(u unit) *Execution { return &Execution{s.info, s.text, u.function, u.component} }
+// execution describes the step that is about to run, or is running.
+func (c *Context) execution() *Execution {
+	return &Execution{c.step.info, c.step.text, c.unit.function, c.unit.component, len(c.log.events)}
+}
 
 // execute runs a step inside the hooks.
 func (c *Context) execute(s *step, u unit) (change Change) {
@@ -121,12 +136,12 @@ func (c *Context) execute(s *step, u unit) (change Change) {
 	if len(c.run.Hooks) == 0 {
 		return c.invoke()
 	}
-	return c.runHooks(c.run.Hooks, s.on(u))
+	return c.runHooks(c.run.Hooks, c.execution())
 }
 
 func (c *Context) recoverPass() {
 	if cause := recover(); cause != nil {
-		c.step.on(c.unit).Blame(c, "panicked", panicError(cause))
+		c.execution().Blame(c, "panicked", panicError(cause))
 	}
 }
 

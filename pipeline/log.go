@@ -13,6 +13,12 @@ type event struct {
 	text    []byte
 	remark  *Remark
 	warning *ir.Error
+	file    *file
+}
+
+type file struct {
+	name string
+	data []byte
 }
 
 func (l *log) add(e event) { l.events = append(l.events, e) }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/ir-opt/iropt/ir"
+	"github.com/ir-opt/iropt/ir/di"
 )
 
 // A RemarkKind says what a remark is about.
@@ -23,6 +24,15 @@ type Remark struct {
 	Function string
 	Loc      *ir.Metadata // the debug location, or nil
 	Message  string
+}
+
+// Place returns the remark's source position as file:line:column.
+func (r Remark) Place() string {
+	if r.Loc == nil {
+		return "<unknown>:0:0"
+	}
+	file := r.Loc.Ref(di.FieldScope).Ref(di.FieldFile).Ref(di.FieldFilename).Text()
+	return fmt.Sprintf("%s:%d:%d", file, r.Loc.Int(di.FieldLine), r.Loc.Int(di.FieldColumn))
 }
 
 // WantsRemarks reports whether anybody listens to remarks. Asking first saves making their arguments.

@@ -29,6 +29,7 @@ type Options struct {
 	Output     io.Writer
 	Remark     func(Remark)
 	Warn       func(*ir.Error)
+	WriteFile  func(name string, data []byte) error
 	Statistics func([]Statistic) // once, after a run that succeeds, sorted by pass and then phrase
 }
 
@@ -171,6 +172,10 @@ func (r *run) flush() error {
 			r.Remark(*e.remark)
 		case e.warning != nil && r.Warn != nil:
 			r.Warn(e.warning)
+		case e.file != nil && r.WriteFile != nil:
+			if err := r.WriteFile(e.file.name, e.file.data); err != nil {
+				return err
+			}
 		case e.text != nil && r.Output != nil:
 			if _, err := r.Output.Write(e.text); err != nil {
 				return err

@@ -2,8 +2,16 @@
 package main
 
 import (
+	"os"
+	"os/signal"
+	"syscall"
+
 	"github.com/ir-opt/iropt/cmd/reducecmd"
 	"github.com/ir-opt/iropt/command"
 )
 
-func main() { command.Main(reducecmd.Run) }
+func main() {
+	// Losing the reader of the progress must not end a long run, nor keep it from cleaning up.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	command.Main(reducecmd.Run)
+}

@@ -11,15 +11,18 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ir-opt/iropt/internal/atomicfile"
 	"github.com/ir-opt/iropt/ir"
-	"github.com/ir-opt/iropt/ir/di"
 	"github.com/ir-opt/iropt/pipeline"
 	"github.com/ir-opt/iropt/pipeline/instrument"
 )
 
-// runPipeline runs p, with validation if that was asked for.
 func (in *invocation) runPipeline(ctx context.Context, p *pipeline.Pipeline, m *ir.Module) error {
-	options := in.pipelineOptions()
+	return in.runWith(ctx, p, m, in.pipelineOptions(ctx, m))
+}
+
+// runWith runs p, with validation if that was asked for.
+func (in *invocation) runWith(ctx context.Context, p *pipeline.Pipeline, m *ir.Module, options pipeline.Options) error {
 	if in.validateEach == "" {
 		return p.Run(ctx, m, options)
 	}
@@ -36,9 +39,13 @@ func (in *invocation) runPipeline(ctx context.Context, p *pipeline.Pipeline, m *
 }
 
 // pipelineOptions turns the flags into options and hooks.
-func (in *invocation) pipelineOptions() pipeline.Options {
+func (in *invocation) pipelineOptions(ctx context.Context, m *ir.Module) pipeline.Options {
 	options := pipeline.Options{
 		Workers: in.workers, Flags: in.passFlags, VerifyEach: in.verifyEach, Output: in.messages(), Warn: in.warn,
+		WriteFile: func(name string, data []byte) error {
+			fmt.Fprintf(in.messages(), "Writing '%s'...\n", name)
+			return fileError("write", name, atomicfile.WriteBytes(ctx, in.Path(name), data))
+		},
 	}
 	if in.progress != nil {
 		options.Hooks = append(options.Hooks, in.progress.hook)
@@ -52,10 +59,18 @@ func (in *invocation) pipelineOptions() pipeline.Options {
 	if p.Changed || p.BeforeAll || p.AfterAll || p.Before != nil || p.After != nil {
 		options.Hooks = append(options.Hooks, p.Hook)
 	}
+	if in.reportFile != "" {
+		in.reports.page = instrument.NewReport(m, in.printer.Functions)
+		options.Hooks = append(options.Hooks, in.reports.page.Hook)
+	}
+	if in.timeTrace {
+		in.reports.trace = &instrument.Trace{Granularity: time.Duration(in.traceGranularity) * time.Microsecond}
+		options.Hooks = append(options.Hooks, in.reports.trace.Hook)
+	}
 	if in.timePasses {
 		options.Hooks = append(options.Hooks, in.reports.timer.Hook)
 	}
-	if slices.ContainsFunc(in.remarks[:], func(filter *regexp.Regexp) bool { return filter != nil }) {
+	if in.reportFile != "" || slices.ContainsFunc(in.remarks[:], func(filter *regexp.Regexp) bool { return filter != nil }) {
 		options.Remark = in.remark
 	}
 	if in.stats || in.statsJSON {
@@ -66,16 +81,8 @@ func (in *invocation) pipelineOptions() pipeline.Options {
 
 func (in *invocation) remark(r pipeline.Remark) {
 	if filter := in.remarks[r.Kind]; filter != nil && filter.MatchString(r.Pass) {
-		fmt.Fprintf(in.messages(), "remark: %s: %s\n", sourcePlace(r.Loc), r.Message)
+		fmt.Fprintf(in.messages(), "remark: %s: %s\n", r.Place(), r.Message)
 	}
-}
-
-func sourcePlace(loc *ir.Metadata) string {
-	if loc == nil {
-		return "<unknown>:0:0"
-	}
-	file := loc.Ref(di.FieldScope).Ref(di.FieldFile).Ref(di.FieldFilename).Text()
-	return fmt.Sprintf("%s:%d:%d", file, loc.Int(di.FieldLine), loc.Int(di.FieldColumn))
 }
 
 // reports is what is gathered during a run, to be printed after it.
@@ -83,6 +90,8 @@ type reports struct {
 	statistics []pipeline.Statistic
 	timer      instrument.Timer
 	phases     []phase
+	trace      *instrument.Trace
+	page       *instrument.Report
 }
 
 type phase struct {
@@ -102,6 +111,19 @@ func (r *reports) endPhase() {
 }
 
 func (in *invocation) writeReports(ctx context.Context) error {
+	if trace := in.reports.trace; trace != nil {
+		for _, p := range in.reports.phases {
+			trace.AddPhase(p.name, p.start, p.end)
+		}
+		if err := in.writeFile(ctx, in.traceFile, in.Stdout, trace.WriteJSON); err != nil {
+			return err
+		}
+	}
+	if page := in.reports.page; page != nil {
+		if err := in.writeFile(ctx, in.reportFile, in.Stdout, page.WriteHTML); err != nil {
+			return err
+		}
+	}
 	if !in.timePasses && !in.stats && !in.statsJSON {
 		return nil
 	}

@@ -39,6 +39,10 @@ type flags struct {
 	stats, statsJSON, timePasses bool
 	infoOutput                   string
 	cpuProfile, heapProfile      string
+	timeTrace                    bool
+	traceGranularity             int
+	traceFile, reportFile        string
+	reproducerDir                string
 
 	version, listPasses, printPipeline bool
 }
@@ -47,7 +51,7 @@ type flags struct {
 const maxWorkers = 1024
 
 func (f *flags) declare(known []pipeline.Pass) *cliflag.Set {
-	*f = flags{input: "-", passFlags: map[string]string{}}
+	*f = flags{input: "-", traceGranularity: 20, passFlags: map[string]string{}}
 	set := cliflag.NewSet(name, "[flags] [input]", "Optimizes LLVM IR. The input is standard input if it is '-' or left out.")
 	f.declareBasics(set)
 	f.declarePrinting(set)
@@ -96,7 +100,7 @@ func (f *flags) declarePrinting(set *cliflag.Set) {
 	set.Bool(&f.printer.AfterAll, "print-after-all", "print the IR after each pass")
 	set.Choice(&f.printChanged, "print-changed", []string{"verbose", "quiet", "diff", "diff-quiet"},
 		"print the IR after each pass that changes it").Optional("verbose")
-	set.List(&f.printer.Functions, "filter-print-funcs", "FUNCTIONS", "print only these functions")
+	set.List(&f.printer.Functions, "filter-print-funcs", "FUNCTIONS", "print, or show in the report, only these functions")
 }
 
 func (f *flags) declareDiagnosis(set *cliflag.Set) {
@@ -128,6 +132,11 @@ func (f *flags) declareDiagnosis(set *cliflag.Set) {
 	set.Bool(&f.statsJSON, "stats-json", "print that as JSON")
 	set.Bool(&f.timePasses, "time-passes", "print the time that each pass took")
 	set.String(&f.infoOutput, "info-output-file", "FILE", "where statistics and times go; standard error by default")
+	set.Bool(&f.timeTrace, "time-trace", "write a timeline of the workers for Chrome's or Perfetto's viewer")
+	set.String(&f.traceFile, "time-trace-file", "FILE", "where it goes; by default the output's name with .time-trace")
+	set.Count(&f.traceGranularity, "time-trace-granularity", "N", "leave out what takes less than N microseconds; 20 by default")
+	set.String(&f.reportFile, "report", "FILE", "write a web page of what each pass cost and did")
+	set.String(&f.reproducerDir, "crash-diagnostics-dir", "DIR", "where the reproducer of a faulty pass goes; the temporary directory by default")
 	set.String(&f.cpuProfile, "cpuprofile", "FILE", "write a CPU profile for 'go tool pprof'")
 	set.String(&f.heapProfile, "memprofile", "FILE", "write a heap profile for 'go tool pprof'")
 }
@@ -190,6 +199,10 @@ func (f *flags) parse(set *cliflag.Set, args []string, known []pipeline.Pass) er
 		f.passes = "default<" + f.level + ">"
 	}
 	f.workers = min(f.workers, maxWorkers)
+	if f.output == "" || f.output == "-" {
+		f.traceFile = cmp.Or(f.traceFile, "out.time-trace")
+	}
+	f.traceFile = cmp.Or(f.traceFile, f.output+".time-trace")
 	f.output, f.infoOutput = cmp.Or(f.output, "-"), cmp.Or(f.infoOutput, "-")
 	for _, pass := range slices.Concat(f.printer.Before, f.printer.After) {
 		if !slices.Contains(names, pass) {

@@ -42,6 +42,7 @@ type invocation struct {
 	ownsProcess bool
 	known       []pipeline.Pass
 
+	source      []byte
 	inputFormat iropt.Format
 	progress    *progress
 	reports     reports
@@ -63,6 +64,9 @@ func (in *invocation) main(ctx context.Context, own []pipeline.Pass) int {
 		fmt.Fprintf(in.Stderr, "%s: interrupted\n", name)
 	} else {
 		fmt.Fprintf(in.Stderr, "%s: error: %v\n", name, err)
+	}
+	if fault, ok := errors.AsType[*pipeline.PassError](err); ok {
+		in.leaveReproducer(ctx, fault)
 	}
 	return 1
 }
@@ -93,6 +97,7 @@ func (in *invocation) optimize(ctx context.Context, p *pipeline.Pipeline) error 
 	if err != nil {
 		return err
 	}
+	in.source = data
 	in.progress = startProgress(in.Stderr)
 	defer in.progress.stop()
 

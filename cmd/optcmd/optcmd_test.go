@@ -44,8 +44,24 @@ var behead = pipeline.FunctionPass{Name: "behead", Run: func(_ *pipeline.Context
 	return pipeline.ChangedCFG
 }}
 
+var onCallee = &pipeline.Option[bool]{Param: "on-callee", Doc: "panic only if the callee has a body"}
+
+// trip panics on a call that is named "trap".
+var trip = pipeline.FunctionPass{
+	Name:    "trip",
+	Options: []pipeline.Setting{onCallee},
+	Run: func(c *pipeline.Context, f *ir.Function) pipeline.Change {
+		for v := range f.Instrs() {
+			if call, ok := v.AsCall(); ok && v.Name() == "trap" && !(onCallee.Get(c) && call.Target().IsDeclaration()) {
+				panic("tripped")
+			}
+		}
+		return pipeline.Unchanged
+	},
+}
+
 func TestLit(t *testing.T) {
 	commands := litcmd.Commands()
-	commands["ir-opt"] = optcmd.With(sweep, behead, pipeline.Sequence{Name: "tidy<O2>", Passes: "sweep"})
+	commands["ir-opt"] = optcmd.With(sweep, behead, trip, pipeline.Sequence{Name: "tidy<O2>", Passes: "sweep"})
 	littest.Run(t, "testdata", commands)
 }

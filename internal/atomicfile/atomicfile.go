@@ -60,7 +60,7 @@ func replace(ctx context.Context, temporary, target string, old fs.FileInfo, fil
 		err = file.Chmod(old.Mode().Perm())
 	}
 	if err == nil {
-		err = fill(file)
+		err = fill(cancellable{ctx, file})
 	}
 	if closeErr := file.Close(); err == nil {
 		err = closeErr
@@ -72,6 +72,19 @@ func replace(ctx context.Context, temporary, target string, old fs.FileInfo, fil
 		return err
 	}
 	return os.Rename(temporary, target)
+}
+
+// A cancellable is a writer that fails once its context has ended, so that a long fill stops early.
+type cancellable struct {
+	ctx  context.Context
+	file *os.File
+}
+
+func (c cancellable) Write(data []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.file.Write(data)
 }
 
 // followLinks returns the name at the end of a chain of symbolic links, which

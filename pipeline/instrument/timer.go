@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/pipeline"
 )
 
@@ -24,13 +25,15 @@ type PassTime struct {
 	Pass          string
 	Time          time.Duration
 	Runs, Changes int
+	Growth        int // instructions added, less those removed
 }
 
 // Hook is the timer's [pipeline.Hook].
-func (t *Timer) Hook(_ *pipeline.Context, e *pipeline.Execution, run func() pipeline.Change) pipeline.Change {
-	start := time.Now()
+func (t *Timer) Hook(c *pipeline.Context, e *pipeline.Execution, run func() pipeline.Change) pipeline.Change {
+	before, start := countInstrs(e.Functions(c)), time.Now()
 	change := run()
 	elapsed := time.Since(start)
+	growth := countInstrs(e.Functions(c)) - before
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -39,11 +42,18 @@ func (t *Timer) Hook(_ *pipeline.Context, e *pipeline.Execution, run func() pipe
 	}
 	sum := t.times[e.Pass.Name]
 	sum.Pass, sum.Time, sum.Runs = e.Pass.Name, sum.Time+elapsed, sum.Runs+1
-	if change != pipeline.Unchanged {
+	if sum.Growth += growth; change != pipeline.Unchanged {
 		sum.Changes++
 	}
 	t.times[e.Pass.Name] = sum
 	return change
+}
+
+func countInstrs(functions []*ir.Function) (n int) {
+	for _, f := range functions {
+		n += f.NumInstrs()
+	}
+	return n
 }
 
 // Times returns the sums so far, the slowest pass first.

@@ -16,7 +16,7 @@
 ; WRITE: ir-opt: error: cannot write 'no/such/out.ll':
 
 ; A failure leaves an old output as it was.
-; RUN: echo kept > %t
+; RUN: echo kept > %t && export TMPDIR=%T
 ; RUN: echo 'define i8 @f() { ret i8 %x }' | not ir-opt -o %t 2>&1 | FileCheck %s --check-prefix=SYNTAX
 ; SYNTAX: {{^}}<stdin>:1:25: error:
 ; RUN: not ir-opt -p behead %s -o %t 2>&1 | FileCheck %s --check-prefix=BROKEN
