@@ -58,6 +58,8 @@ type state struct {
 	library  libraryCache
 	types    typeCache
 	scopes   scopeDeclarations
+	// anyOrder says that any block may run after any other.
+	anyOrder bool
 
 	// Working memory.
 	seen           ir.ValueMap[struct{}]
@@ -67,15 +69,26 @@ type state struct {
 	budget         int
 }
 
-var key = &analysis.Key[state]{Name: "aa", Compute: func(c *analysis.Cache, f *ir.Function, s *state) {
-	s.cache, s.function = c, f
-	s.escapes.Reset()
-	s.library.reset()
-	s.scopes.found = false
-}}
+func newKey(name string, anyOrder bool) *analysis.Key[state] {
+	return &analysis.Key[state]{Name: name, Compute: func(c *analysis.Cache, f *ir.Function, s *state) {
+		s.cache, s.function, s.anyOrder = c, f, anyOrder
+		s.escapes.Reset()
+		s.library.reset()
+		s.scopes.found = false
+	}}
+}
+
+var key, anyOrderKey = newKey("aa", false), newKey("aa-in-any-order", true)
 
 // Of returns the oracle for the cache's function.
 func Of(c *analysis.Cache) Oracle { return Oracle{state: key.Of(c)} }
+
+// InAnyOrder returns a weaker oracle that knows nothing of the CFG, and so lasts through a pass that
+// keeps redirecting edges. To it, an object that is captured anywhere is captured everywhere.
+func InAnyOrder(c *analysis.Cache) Oracle {
+	anyOrderKey.Keep(c)
+	return Oracle{state: anyOrderKey.Of(c)}
+}
 
 // A Cycle is a set of blocks that may run again between two accesses. A loop is one.
 type Cycle interface {

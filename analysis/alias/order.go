@@ -69,7 +69,12 @@ func (r *ranking) close(root *ir.Block, rank int32) {
 	}
 }
 
-func (o Oracle) rankOf(b *ir.Block) blockRank { return rankingKey.Of(o.cache).blocks.Get(b) }
+func (o Oracle) rankOf(b *ir.Block) blockRank {
+	if o.anyOrder {
+		return blockRank{}
+	}
+	return rankingKey.Of(o.cache).blocks.Get(b)
+}
 
 // InCycle reports whether a block may run more than once.
 func (o Oracle) InCycle(b *ir.Block) bool {

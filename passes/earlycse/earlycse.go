@@ -185,7 +185,7 @@ func (w *walker) other(v *ir.Value) {
 	case intrinsic.InvariantStart:
 		w.lastStore = nil
 		if !v.HasUses() {
-			w.accesses.Add(^expr.PointerHash(v.Operand(1)), known{inst: v, generation: w.now})
+			w.accesses.Add(invariantHash(v.Operand(1)), known{inst: v, generation: w.now})
 		}
 	case intrinsic.SideEffect, intrinsic.PseudoProbe, intrinsic.ExperimentalNoaliasScopeDecl:
 	default:
@@ -234,6 +234,9 @@ func (w *walker) isUnchanged(k *known, v *ir.Value) bool {
 	return graph.Instr(clobber) == k.inst || graph.Dominates(clobber, k.inst)
 }
 
+// invariantHash files the starts of invariance apart from the accesses to a pointer, which may be many.
+func invariantHash(ptr *ir.Value) uint64 { return expr.PointerHash(ptr) + 1 }
+
 func (w *walker) isInvariantSince(k *known, v *ir.Value) bool {
 	if v.Op() != ir.OpLoad {
 		return false
@@ -242,7 +245,7 @@ func (w *walker) isInvariantSince(k *known, v *ir.Value) bool {
 		return true
 	}
 	size, exact := alias.SizeOf(v.Type()).Exact()
-	for start := range w.accesses.Matches(^expr.PointerHash(v.Operand(0))) {
+	for start := range w.accesses.Matches(invariantHash(v.Operand(0))) {
 		if bytes, _ := start.inst.Operand(0).Int64(); exact && size <= bytes && start.generation <= k.generation {
 			return true
 		}

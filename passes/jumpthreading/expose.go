@@ -140,7 +140,7 @@ func (t *threader) mergeLoad(term *ir.Value) bool {
 		pointer.Block() == b && pointer.Op() != ir.OpPhi {
 		return false
 	}
-	aa := alias.Of(t.c.Cache)
+	aa := alias.InAnyOrder(t.c.Cache)
 	found := aa.Available(load, pointer, load.Prev(), alias.DefaultScan+phisIn(b))
 	if found.Value != nil && found.Value.Type() == load.Type() {
 		t.standIn(found, load)

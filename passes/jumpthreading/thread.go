@@ -2,6 +2,7 @@ package jumpthreading
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -173,8 +174,9 @@ func (t *threader) threadEdges(term *ir.Value) (changed bool) {
 	var groups []group
 	t.groupOf.Reset()
 	canCopy := len(t.preds) > 1 && t.cost(b) <= t.threshold
+	targets := indexTargets(term, len(t.preds))
 	for _, pred := range t.preds {
-		target := targetFor(term, t.conditionOn(term, pred, b))
+		target := targets.of(t.conditionOn(term, pred, b))
 		if target == nil && !canCopy {
 			return false
 		}
@@ -202,6 +204,27 @@ func (t *threader) threadEdges(term *ir.Value) (changed bool) {
 		}
 	}
 	return changed
+}
+
+// A targetIndex is [targetFor] for many lookups.
+type targetIndex struct {
+	term  *ir.Value
+	cases map[*ir.Value]*ir.Block // nil if searching them is cheaper
+}
+
+func indexTargets(term *ir.Value, lookups int) targetIndex {
+	const few = 32
+	if sw, ok := term.AsSwitch(); ok && min(lookups, sw.NumCases()) > few {
+		return targetIndex{term, maps.Collect(sw.Cases())}
+	}
+	return targetIndex{term: term}
+}
+
+func (x targetIndex) of(c *ir.Value) *ir.Block {
+	if x.cases == nil || c == nil || c.Op() != ir.OpConstInt {
+		return targetFor(x.term, c)
+	}
+	return cmp.Or(x.cases[c], x.term.Succ(0))
 }
 
 func (t *threader) canThread(b, target *ir.Block) bool {

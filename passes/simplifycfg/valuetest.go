@@ -204,6 +204,9 @@ func (s *simplifier) mergeTests(above, below *ir.Value) bool {
 			s.Detour(below, succ, ".fold.split")
 		}
 	}
+	if sw, ok := above.AsSwitch(); ok && s.appendCase(sw, below) {
+		return true
+	}
 	merged := s.writeTest(above, compose(readTest(above), b, readTest(below)), b)
 	reroute.InheritLoop(merged, below)
 	return true

@@ -52,6 +52,9 @@ func (s *splitter) pinInnerAccesses() {
 	}
 }
 
+// splitBudget bounds the instructions that the pieces of copies, and of lifetime markers, may come to.
+func (s *splitter) splitBudget() int { return 4096 + 32*len(s.slices) }
+
 // partition finds the partitions of the alloca at hand. It gives up if cutting copies along them would
 // multiply the code.
 func (s *splitter) partition() bool {
@@ -59,7 +62,7 @@ func (s *splitter) partition() bool {
 	s.pinInnerAccesses()
 	slices.SortStableFunc(s.slices, compareSlices)
 	s.partitions, s.members = s.partitions[:0], s.members[:0]
-	budget := 4096 + 32*len(s.slices)
+	budget := s.splitBudget()
 	active, rest := s.active[:0], s.slices // active slices reach past the last partition
 	for position := int64(0); len(rest) > 0 || len(active) > 0; {
 		p, taken := nextPartition(position, active, rest)

@@ -7,14 +7,15 @@ import (
 	"github.com/ir-opt/iropt/passes/internal/local"
 )
 
-// allocate gives a partition its alloca, and if that stays in memory its lifetime markers.
+// allocate gives a partition its alloca, and if that stays in memory its lifetime markers. Where
+// those would multiply the code, it lives as long as the function.
 func (s *splitter) allocate(p *partition, index int) {
 	old := s.alloca
 	p.alloca = old.Function().Arena().NewInstr(ir.OpAlloca, old.Type(), ir.ConstInt(old.Module().Int(32), 1))
 	ir.Alloca{Value: p.alloca}.SetAllocatedType(p.typ)
 	p.alloca.SetAlign(max(old.Align().AtOffset(p.begin), p.typ.Align())).SetLoc(old.Loc())
 	p.alloca.SetName(old.Name() + ".sroa." + strconv.Itoa(index)).InsertBefore(old.Value)
-	if p.promotable {
+	if p.promotable || len(s.markers)*len(s.partitions) > s.splitBudget() {
 		return
 	}
 	for _, marker := range s.markers {
