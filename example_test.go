@@ -2,12 +2,18 @@ package iropt_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/ir-opt/iropt"
 	"github.com/ir-opt/iropt/ir"
+	"github.com/ir-opt/iropt/ir/ircmp"
 	"github.com/ir-opt/iropt/pipeline"
 )
 
@@ -44,6 +50,37 @@ func ExampleOptimize() {
 	// define i32 @f(i32 %x) {
 	//   ret i32 %x
 	// }
+}
+
+// The extension picks the format to write, and the content the format to read.
+func ExampleWriteFile() {
+	check := func(err error) {
+		if err != nil {
+			log.Fatal(err)
+		}
+	}
+	dir, err := os.MkdirTemp("", "example")
+	check(err)
+	defer os.RemoveAll(dir)
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+
+	m, err := iropt.ReadFile("examples/primes.ll")
+	check(err)
+	check(iropt.Optimize(ctx, m, "default<O2>"))
+	path := filepath.Join(dir, "primes.bc")
+	check(iropt.WriteFile(ctx, path, m))
+
+	data, err := os.ReadFile(path)
+	check(err)
+	again, err := iropt.Read(path, data, iropt.ReadOptions{})
+	check(err)
+	fmt.Println(iropt.FormatOf(data), cmp.Equal(m, again, ircmp.Structure()))
+	cancel()
+	fmt.Println(errors.Is(iropt.Optimize(ctx, again, "default<O2>"), context.Canceled))
+	// Output:
+	// LLVM bitcode true
+	// true
 }
 
 func ExampleFormatOf() {

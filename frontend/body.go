@@ -1,11 +1,11 @@
 package frontend
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"slices"
 
-	"github.com/ir-opt/iropt/analysis"
 	"github.com/ir-opt/iropt/analysis/verify"
 	"github.com/ir-opt/iropt/cfg"
 	"github.com/ir-opt/iropt/ir"
@@ -144,12 +144,21 @@ func (b *Body) CString(s string) *ir.Value {
 
 // Finish verifies the function and puts its variables in SSA form, with their debug info. It drops the
 // blocks that were neither started nor branched to. The body and its variables cannot be used afterwards.
-func (b *Body) Finish() error {
+func (b *Body) Finish() error { return b.finish(new(finisher)) }
+
+// A finisher is the memory that finishing takes, which serves one body after another.
+type finisher struct {
+	checker  verify.Checker
+	promoter ssa.Promoter
+	tree     cfg.DomTree
+}
+
+func (b *Body) finish(with *finisher) error {
 	for _, block := range b.blocks {
 		switch {
 		case block.IsPlaced():
 		case block.HasPreds():
-			b.fail("the block '%s' of @%s is branched to, but was never started", block.Name(), b.function.Name())
+			return cmp.Or(b.Err(), fmt.Errorf("the block '%s' of @%s is branched to, but was never started", block.Name(), b.function.Name()))
 		default:
 			ir.EraseBlocks(block)
 		}
@@ -157,11 +166,11 @@ func (b *Body) Finish() error {
 	if err := b.Err(); err != nil {
 		return err
 	}
-	if err := new(verify.Checker).Function(b.function); err != nil || b.KeepInMemory {
+	if err := with.checker.Function(b.function); err != nil || b.KeepInMemory {
 		return err
 	}
-	cache := analysis.NewCache(b.function)
 	promotable := slices.DeleteFunc(b.slots, func(slot *ir.Value) bool { return !ssa.IsPromotable(slot) })
-	new(ssa.Promoter).Promote(promotable, func() *cfg.DomTree { return analysis.Dominators.Of(cache) })
+	with.tree.Compute(b.function)
+	with.promoter.Promote(promotable, func() *cfg.DomTree { return &with.tree })
 	return nil
 }

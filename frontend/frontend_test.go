@@ -23,7 +23,6 @@ func TestMistakesNameTheirCall(t *testing.T) {
 		"to another function": func(b *Body) { b.Get(foreign) },
 		"'x' belongs":         func(b *Body) { b.Set(foreign, m.Bool(true)) },
 		"was started before":  func(b *Body) { b.Start(b.Block()) },
-		"was never started":   func(b *Body) { b.Br(b.NewBlock("lost")) },
 		"has a body already":  func(b *Body) { *b = *Define(b.Function()) },
 		"fneg":                func(b *Body) { b.FNeg(m.Bool(true)); b.Get(foreign) },
 	} {
@@ -32,6 +31,10 @@ func TestMistakesNameTheirCall(t *testing.T) {
 		if got := fmt.Sprint(b.Finish()); !strings.Contains(got, "frontend_test.go:") || !strings.Contains(got, want) {
 			t.Errorf("got %s, want …%s…", got, want)
 		}
+	}
+	b := newBody(m)
+	if b.Br(b.NewBlock("lost")); !strings.Contains(fmt.Sprint(b.Finish()), "'lost' of @f") {
+		t.Error("a block may be branched to and never started")
 	}
 	if newBody(m).Finish() == nil {
 		t.Error("a block may lack its terminator")

@@ -63,9 +63,10 @@ func DefineAll(functions []*ir.Function, emit func(i int, b *Body) error) error 
 		bodies[i] = Define(f)
 	}
 	parallel.For(workers, len(functions), func(_, i int) { faults[i] = emit(i, bodies[i]) })
-	parallel.For(workers, len(functions), func(_, i int) {
+	finishers := make([]finisher, workers)
+	parallel.For(workers, len(functions), func(worker, i int) {
 		if faults[i] == nil {
-			faults[i] = bodies[i].Finish()
+			faults[i] = bodies[i].finish(&finishers[worker])
 		}
 	})
 	return cmp.Or(faults...)

@@ -29,7 +29,8 @@ const (
 // These never count: the names of arguments, blocks and instructions; comments; the order of named
 // globals; how metadata and attribute groups are numbered; and the module's file names. Globals and
 // structs are told apart by name. A function is compared with the types, attributes and metadata that it
-// uses, and without the other globals. An instruction is compared alone, as in its function's listing.
+// uses, and without the other globals. An instruction is compared as one line of its function, at the
+// cost of copying that function.
 func Structure(ignored ...Ignore) cmp.Option {
 	o := options{slices.Contains(ignored, DebugInfo), slices.Contains(ignored, Target)}
 	return cmp.Options{
