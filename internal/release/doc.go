@@ -1,0 +1,3 @@
+// Package release holds the tests of what a release must do outside this checkout: install, be
+// imported, and build for other platforms.
+package release
