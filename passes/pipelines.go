@@ -24,13 +24,14 @@ var levels = []level{
 // lowerOnly removes what llc cannot take, and nothing else.
 var lowerOnly = list(
 	"always-inline",
+	"coro-early, cgscc(coro-split), coro-cleanup",
 	"function(lower-constant-intrinsics)",
 )
 
 // prepare puts each function in SSA form, and finds what holds for the whole module before any inlining.
 func (l level) prepare() string {
 	return list(
-		"inferattrs",
+		"inferattrs, coro-early",
 		"function(lower-expect, sroa, early-cse, simplifycfg)",
 		"ipsccp, globalopt",
 		"function(instcombine, simplifycfg)",
@@ -41,8 +42,8 @@ func (l level) prepare() string {
 // inline simplifies callees before their callers, so that the inliner sees their true cost.
 func (l level) inline() string {
 	return list(
-		"cgscc(devirt<4>("+list("inline<"+l.name+">", "function("+l.simplify()+")", "function-attrs")+"))",
-		"deadargelim, globalopt, elim-avail-extern, globaldce",
+		"cgscc(devirt<4>("+list("inline<"+l.name+">", "function("+l.simplify()+")", "function-attrs")+"), coro-split)",
+		"coro-cleanup, deadargelim, globalopt, elim-avail-extern, globaldce",
 	)
 }
 
@@ -61,7 +62,7 @@ func (l level) simplify() string {
 		when(l.effort >= 2, "gvn"),
 		"sccp, instcombine",
 		when(l.effort >= 2, "jump-threading, correlated-propagation"),
-		"adce, memcpyopt, dse",
+		"adce, memcpyopt, dse, coro-elide",
 		"simplifycfg<switch-range-to-icmp;hoist-common-insts;sink-common-insts>, instcombine",
 	)
 }

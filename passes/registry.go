@@ -5,6 +5,7 @@ import (
 	"github.com/ir-opt/iropt/passes/adce"
 	"github.com/ir-opt/iropt/passes/bdce"
 	"github.com/ir-opt/iropt/passes/constmerge"
+	"github.com/ir-opt/iropt/passes/coro"
 	"github.com/ir-opt/iropt/passes/correlated"
 	"github.com/ir-opt/iropt/passes/dce"
 	"github.com/ir-opt/iropt/passes/dot"
@@ -55,6 +56,10 @@ func single() []pipeline.Pass {
 		adce.Pass,
 		bdce.Pass,
 		constmerge.Pass,
+		coro.Cleanup,
+		coro.Early,
+		coro.Elide,
+		coro.Split,
 		correlated.Pass,
 		dce.Pass,
 		dot.CallGraph,
