@@ -14,7 +14,7 @@ import (
 // TestRandomCounters checks the passes that rely on trip counts. The counters are so narrow that they
 // often wrap or step over their limits.
 func TestRandomCounters(t *testing.T) {
-	for _, passes := range []string{"simplifycfg,indvars,loop-deletion", "simplifycfg,loop-unroll<partial;runtime>"} {
+	for _, passes := range []string{"simplifycfg,indvars,loop-deletion", "simplifycfg,loop-unroll<partial;runtime>", "default<O2>"} {
 		t.Run(passes, func(t *testing.T) {
 			t.Parallel()
 			p, err := pipeline.Parse(passes, All())
@@ -55,7 +55,7 @@ entry:
   br i1 <enters>, label %loop, label %skip
 loop:
   %i = phi i5 [ <fixed>, %entry ], [ %i.next, %latch ]
-  %k = phi i5 [ <fixed>, %entry ], [ %k.next, %latch ]
+  %k = phi i5 [ <fixed>, %entry ], [ <k>, %latch ]
   %hash = phi i64 [ 1, %entry ], [ %hash.next, %latch ]
   %i.next = <add> <flags> i5 %i, <step>
   %k.next = <add> <flags> i5 %k, <step>
@@ -96,6 +96,7 @@ var counterChoices = map[string][]string{
 	"divide":   {"sdiv", "udiv", "srem", "urem"},
 	"extend":   {"sext", "zext"},
 	"counter":  {"%i", "%i.next", "%i.next", "%k"},
+	"k":        {"%k.next", "%k.next", "%k.next", "%b"},
 	"any":      {"%i", "%i.next", "%k", "%k.next", "%near"},
 	"observed": {"%i", "%near", "%part"},
 	"enters":   {"%guard", "true"},

@@ -164,7 +164,7 @@ const (
 		preserve-ll-uselistorder simplifycfg-require-and-preserve-domtree verify-assumption-cache verify-loop-lcssa
 		use-constant-int-for-fixed-length-splat use-constant-fp-for-fixed-length-splat
 		use-constant-int-for-scalable-splat use-constant-fp-for-scalable-splat
-		disable-loop-vectorization disable-slp-vectorization`
+		disable-loop-vectorization disable-slp-vectorization unroll-runtime-epilog unroll-verify-domtree unroll-verify-loopinfo`
 	ignoredWithValue = `aa-pipeline code-model relocation-model`
 )
 

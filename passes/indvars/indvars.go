@@ -57,9 +57,22 @@ func run(c *pipeline.Context, f *ir.Function) pipeline.Change {
 	s := pipeline.Scratch[simplifier](c)
 	s.c, s.editor, s.changed = c, e, false
 	for s.loop = range e.Simplified() {
-		s.simplifyLoop()
+		if !hasTooManyPhis(s.loop.Header()) {
+			s.simplifyLoop()
+		}
 	}
 	return pipeline.ChangedInstructions.If(s.changed)
+}
+
+// maxPhis bounds the phis of a header, all of which are stepped over for each counter that changes.
+const maxPhis = 512
+
+func hasTooManyPhis(header *ir.Block) bool {
+	n := 0
+	for range header.Phis() {
+		n++
+	}
+	return n > maxPhis
 }
 
 func (s *simplifier) simplifyLoop() {

@@ -9,7 +9,8 @@ import (
 	"github.com/ir-opt/iropt/pipeline"
 )
 
-// Simplify is loop-simplify. A function with loops has no unreachable block afterwards.
+// Simplify is loop-simplify. A function with loops has no unreachable block afterwards. The outer
+// levels of very deep nests, which no loop pass looks at, stay as they are.
 var Simplify = pipeline.FunctionPass{
 	Name:       "loop-simplify",
 	Doc:        "Gives each loop a preheader, one back edge, and exits that only it branches to.",
@@ -35,7 +36,7 @@ func simplify(c *pipeline.Context, f *ir.Function) pipeline.Change {
 	}
 	e.KeepLCSSA = false
 	change := pipeline.ChangedCFG.If(local.RemoveUnreachableBlocks(f, e.Dom.IsReachable) > 0)
-	for _, l := range e.Loops.InnermostFirst() {
+	for _, l := range e.Shallow() {
 		if l.Latch() == nil {
 			if inner := separateInnerLoop(e, l); inner != nil {
 				c.Count("nested loops separated", 1)

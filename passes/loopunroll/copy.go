@@ -46,7 +46,7 @@ func bodyOf(e *looputil.Editor, l *cfg.Loop) body {
 }
 
 // A copier carries plans out. Every iteration is a copy, so the original stays whole until all are made,
-// and is then cut off or left as the remainder.
+// and is then erased or left to do the rest.
 type copier struct {
 	cloner  ir.Cloner
 	renamer scopes.Renamer
@@ -69,18 +69,37 @@ func (c *copier) unroll(p *plan) {
 	for i := range p.copies {
 		c.addIteration(p, i)
 	}
-	if p.method == completely {
+	switch p.method {
+	case completely:
 		looputil.CutBackEdge(c.last.latch, c.last.header)
-	} else {
+		c.replace(b)
+	case peeled:
+		c.last.latch.Terminator().ReplaceSucc(c.last.header, b.header)
+		b.preheader.Terminator().SetSucc(0, c.first.header)
+		c.carryInto(b.header, b.preheader)
+	case partly:
 		c.closeChain(p)
-	}
-	if p.method == withRemainder {
+		c.replace(b)
+	case withRemainder:
+		c.closeChain(p)
 		c.leadToRemainder(p)
-		return
 	}
-	b.header.RemovePhiEntry(b.preheader)
+}
+
+// replace puts the chain in the place of the original.
+func (c *copier) replace(b *body) {
 	b.preheader.Terminator().SetSucc(0, c.first.header)
 	local.EraseBlocks(b.blocks...)
+}
+
+// carryInto makes the phis of the header, or of a copy, come from the end of the chain and not from old.
+func (c *copier) carryInto(header, old *ir.Block) {
+	n := 0
+	for phi := range header.Phis() {
+		phi.SetValueFor(old, c.carried[n])
+		n++
+	}
+	header.ReplacePhiBlock(old, c.last.latch)
 }
 
 // addIteration appends copy i to the chain. If the chain is to be a loop, the first keeps its phis.
@@ -93,7 +112,7 @@ func (c *copier) addIteration(p *plan, i int) {
 	it := iteration{blocks[0], c.cloner.Block(b.latch)}
 	it.latch.Terminator().SetMetadata(ir.MDLoop, nil)
 
-	if i > 0 || p.method == completely {
+	if i > 0 || !p.method.makesLoop() {
 		n := 0
 		for phi := range b.header.Phis() {
 			c.cloner.Value(phi.Value).ReplaceAndErase(c.carried[n])
@@ -152,12 +171,7 @@ func (c *copier) closeChain(p *plan) {
 	back := c.last.latch.Terminator()
 	back.ReplaceSucc(c.last.header, c.first.header)
 	back.SetMetadata(ir.MDLoop, p.unrolledID)
-	n := 0
-	for phi := range c.first.header.Phis() {
-		phi.SetValueFor(c.first.latch, c.carried[n])
-		n++
-	}
-	c.first.header.ReplacePhiBlock(c.first.latch, c.last.latch)
+	c.carryInto(c.first.header, c.first.latch)
 }
 
 // leadToRemainder runs the closed chain once for each full set of back edges, and then the original loop.

@@ -3,6 +3,8 @@
 package loopunroll
 
 import (
+	"slices"
+
 	"github.com/ir-opt/iropt/cfg"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/passes/internal/looputil"
@@ -12,22 +14,20 @@ import (
 
 // Pass is loop-unroll.
 var Pass = pipeline.FunctionPass{
-	Name:  "loop-unroll",
-	Doc:   "Unrolls short loops completely, and repeats the bodies of small ones so that they test less often.",
-	Run:   func(c *pipeline.Context, f *ir.Function) pipeline.Change { return run(c, f, false) },
-	Needs: loopform.Both(),
-	Options: []pipeline.Setting{
-		level, threshold, fullMaxCount, partial, runtime, upperBound, maxUpperBound, partialThreshold, fixedCount, allowRemainder,
-	},
+	Name:    "loop-unroll",
+	Doc:     "Unrolls short loops completely, and repeats the bodies of small ones so that they test less often.",
+	Run:     func(c *pipeline.Context, f *ir.Function) pipeline.Change { return run(c, f, false) },
+	Needs:   loopform.Both(),
+	Options: slices.Concat(fullOptions, []pipeline.Setting{partial, runtime, upperBound, maxUpperBound, partialThreshold, allowRemainder}),
 }
 
 // Full is loop-unroll-full.
 var Full = pipeline.FunctionPass{
 	Name:    "loop-unroll-full",
-	Doc:     "Replaces loops with a small constant trip count by a copy of each iteration.",
+	Doc:     "Replaces loops with a small constant trip count by a copy of each iteration, and peels first iterations that differ.",
 	Run:     func(c *pipeline.Context, f *ir.Function) pipeline.Change { return run(c, f, true) },
 	Needs:   loopform.Both(),
-	Options: []pipeline.Setting{level, threshold, fullMaxCount, fixedCount},
+	Options: fullOptions,
 }
 
 // maxRounds is how many levels of a nest one run can unroll.
@@ -109,6 +109,9 @@ func (u *unroller) report(l *cfg.Loop, p plan) {
 	case completely:
 		u.c.Count("loops unrolled completely", 1)
 		u.c.Remark(pipeline.Passed, at, "completely unrolled loop with %d iterations", p.copies)
+	case peeled:
+		u.c.Count("loops peeled", 1)
+		u.c.Remark(pipeline.Passed, at, "peeled loop by %d iterations", p.copies)
 	case partly:
 		u.c.Count("loops unrolled partly", 1)
 		u.c.Remark(pipeline.Passed, at, "unrolled loop by a factor of %d", p.copies)

@@ -11,11 +11,26 @@ import (
 var (
 	level = &pipeline.Option[string]{
 		Param: "level", Choices: []string{"O1", "O2", "O3", "Os", "Oz"}, Default: "O2",
-		Doc: "The optimization level. O3 doubles the threshold, and Os and Oz let no loop grow unless it asks to.",
+		Doc: "The optimization level. Os and Oz let no loop grow unless it asks to.",
 	}
 	threshold = &pipeline.Option[int]{
-		Flag: "unroll-threshold", Default: 150, Doc: "The size that a completely unrolled loop may have.",
+		Flag: "unroll-threshold", Default: 150, Doc: "The size that a completely unrolled loop may have, at any level.",
 	}
+	defaultThreshold    = &pipeline.Option[int]{Flag: "unroll-threshold-default", Default: 150, Doc: "The threshold at O1 and O2."}
+	aggressiveThreshold = &pipeline.Option[int]{Flag: "unroll-threshold-aggressive", Default: 300, Doc: "The threshold at O3."}
+	sizeThreshold       = &pipeline.Option[int]{Flag: "unroll-optsize-threshold", Doc: "The threshold where size matters."}
+	maxBoost            = &pipeline.Option[int]{
+		Flag: "unroll-max-percent-threshold-boost", Default: 400,
+		Doc: "The percentage of the threshold that a loop may reach if much of it becomes constant.",
+	}
+	maxBoostedTrips = &pipeline.Option[int]{
+		Flag: "unroll-max-iteration-count-to-analyze", Default: 10, Doc: "The most iterations that such a loop may have.",
+	}
+	peeling = &pipeline.Option[bool]{
+		Param: "peeling", Flag: "unroll-allow-peeling", Default: true,
+		Doc: "Put the first iteration before a loop if that makes a variable invariant.",
+	}
+	peelCount    = &pipeline.Option[int]{Flag: "unroll-peel-count", Doc: "Peel this many iterations off each loop, and unroll none."}
 	fullMaxCount = &pipeline.Option[int]{
 		Param: "full-unroll-max", Flag: "unroll-full-max-count", Default: maxRequestedSize,
 		Doc: "The most iterations that are unrolled completely.",
@@ -46,6 +61,25 @@ var (
 		Flag: "unroll-allow-remainder", Default: true, Doc: "Keep a copy of a loop for the iterations that are left over.",
 	}
 )
+
+var fullOptions = []pipeline.Setting{
+	level, threshold, defaultThreshold, aggressiveThreshold, sizeThreshold, maxBoost, maxBoostedTrips, fullMaxCount,
+	fixedCount, peeling, peelCount,
+}
+
+// thresholdOf returns the size that a completely unrolled loop may have.
+func thresholdOf(c *pipeline.Context, forSize bool) int {
+	limit, given := threshold.Lookup(c)
+	switch {
+	case given:
+		return limit
+	case forSize:
+		return sizeThreshold.Get(c)
+	case level.Get(c) == "O3":
+		return aggressiveThreshold.Get(c)
+	}
+	return defaultThreshold.Get(c)
+}
 
 const (
 	hintPrefix = "llvm.loop.unroll."

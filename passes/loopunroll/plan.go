@@ -13,21 +13,23 @@ import (
 )
 
 const (
-	maxBoostedTrips = 10 // only so short a loop may pass the threshold for what folds in it
-	maxBoost        = 4  // and by this factor
-	maxRuntimeCount = 4  // copies before a remainder loop, which runs as often
-	maxRequestCount = 8  // copies for a loop that asks to be unrolled, and does not say how often
-	minRuntimeTrips = 8  // a loop that is known to be shorter would mostly run its remainder
-	maxCountCost    = 8  // of computing the trip count, in additions
+	maxRuntimeCount = 4 // copies before a remainder loop, which runs as often
+	maxRequestCount = 8 // copies for a loop that asks to be unrolled, and does not say how often
+	minRuntimeTrips = 8 // a loop that is known to be shorter would mostly run its remainder
+	maxCountCost    = 8 // of computing the trip count, in additions
 )
 
 type method uint8
 
 const (
 	completely    method = iota // the copies follow each other, and the loop goes
+	peeled                      // they follow each other, and the loop does the rest
 	partly                      // the copies make up a loop that replaces the old one
 	withRemainder               // they make up a loop without tests, after which the old one finishes
 )
+
+// makesLoop reports whether the copies repeat.
+func (m method) makesLoop() bool { return m == partly || m == withRemainder }
 
 // A plan says how to unroll one loop.
 type plan struct {
@@ -52,7 +54,8 @@ type candidate struct {
 	*induction.Analysis
 	survey
 	request
-	forSize bool
+	forSize   bool
+	threshold int
 }
 
 // choose returns how to unroll l, or why not.
@@ -63,19 +66,27 @@ func (u *unroller) choose(l *cfg.Loop) (p plan, refusal string) {
 	}
 	k.Analysis = induction.Of(u.c.Cache, l)
 	trips, exact := k.maxTrips()
-	if u.onlyFull && (trips == 0 || !exact && !k.full) {
+	mayVanish := trips > 0 && (exact || k.full || !u.onlyFull)
+	peels := peelCount.Get(u.c)
+	differs := peeling.Get(u.c) && !k.isMade() && startsDifferently(k.Analysis)
+	if u.onlyFull && !mayVanish && !differs && peels <= 0 {
 		return p, "its trip count is not a small constant"
 	}
 	if k.survey = surveyOf(l); k.Unique || k.anchored {
 		return p, "it contains an instruction that cannot be duplicated"
 	}
 	k.forSize = l.Header().Function().OptimizesForSize() || level.Get(u.c) == "Os" || level.Get(u.c) == "Oz"
+	k.threshold = thresholdOf(u.c, k.forSize)
 	switch {
-	case trips > 0 && u.fitsCompletely(&k, trips, exact):
+	case peels > 0 && peels <= k.copiesWithin(maxRequestedSize):
+		return plan{method: peeled, copies: peels}, ""
+	case mayVanish && u.fitsCompletely(&k, trips, exact):
 		return plan{method: completely, copies: trips, tests: k.testsOf(func(count induction.Expr) (uint64, bool) {
 			c, ok := count.Const()
 			return uint64(c.Limited(maxRequestedSize)), ok
 		})}, ""
+	case differs && 2*k.Size <= k.threshold:
+		return plan{method: peeled, copies: 1}, ""
 	case k.forSize && !k.isMade():
 		return p, "the function is optimized for size"
 	case k.full && trips == 0:
@@ -135,22 +146,26 @@ func (u *unroller) fitsCompletely(k *candidate, trips int, exact bool) bool {
 		return false
 	case !exact && (trips > maxUpperBound.Get(u.c) || !u.wants(k, upperBound)):
 		return false
-	case k.forSize:
-		return trips == 1 || exact && trips <= maxBoostedTrips && (k.Size-u.foldedSize(k.Analysis))*trips <= k.Size
-	}
-	limit, given := threshold.Lookup(u.c)
-	if !given && level.Get(u.c) == "O3" {
-		limit *= 2
-	}
-	if k.sizeOf(trips) < limit {
+	case k.sizeOf(trips) < k.threshold || trips == 1:
 		return true
-	}
-	if trips > maxBoostedTrips || !exact || !k.Loop().IsInnermost() {
+	case trips > maxBoostedTrips.Get(u.c) || !exact || !k.Loop().IsInnermost():
 		return false
 	}
-	// The limit grows by the factor by which the loop gets faster.
+	// The threshold grows by the factor by which the loop gets faster, and a loop may always shrink.
 	left := max(k.Size-u.foldedSize(k.Analysis), 1)
-	return left*trips < min(limit*k.Size/left, limit*maxBoost)
+	percent := min(100*k.Size/left, maxBoost.Get(u.c))
+	return left*trips < k.threshold*percent/100 || k.forSize && left*trips <= k.Size
+}
+
+// startsDifferently reports whether an innermost loop has a variable that only its first iteration changes.
+func startsDifferently(a *induction.Analysis) bool {
+	l := a.Loop()
+	for phi := range l.Header().Phis() {
+		if c := a.Counter(phi); l.IsInnermost() && phi.HasUses() && !l.Defines(c.Next) && c.Next != c.Start {
+			return true
+		}
+	}
+	return false
 }
 
 // choosePartial plans to repeat the body of a loop that stays one.
@@ -207,7 +222,7 @@ func (u *unroller) partialLimit(k *candidate, way *pipeline.Option[bool]) int {
 	}
 	limit, given := partialThreshold.Lookup(u.c)
 	if _, asked := way.Lookup(u.c); !given && (asked || k.enable) {
-		return threshold.Get(u.c)
+		return thresholdOf(u.c, false)
 	}
 	return limit
 }

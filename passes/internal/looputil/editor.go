@@ -4,6 +4,7 @@ package looputil
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/ir-opt/iropt/analysis"
 	"github.com/ir-opt/iropt/cfg"
@@ -81,18 +82,23 @@ func (e *Editor) InOrder(l *cfg.Loop) []*ir.Block {
 // takes time in proportion to all that is in it, which adds up to the square of a nest's depth.
 const maxHeight = 32
 
-// Simplified yields the loops that are in simplified form when their turn comes, each after those
-// inside it. It leaves out loops that are added meanwhile, and the outer levels of very deep nests.
+// Shallow returns the loops, each after those inside it, without the outer levels of very deep nests.
+func (e *Editor) Shallow() []*cfg.Loop {
+	heights := make([]int, e.Loops.IDLimit())
+	return slices.DeleteFunc(e.Loops.InnermostFirst(), func(l *cfg.Loop) bool {
+		if parent := l.Parent(); parent != nil {
+			heights[parent.ID()] = max(heights[parent.ID()], heights[l.ID()]+1)
+		}
+		return heights[l.ID()] > maxHeight
+	})
+}
+
+// Simplified yields the loops of [Editor.Shallow] that are in simplified form when their turn comes. It
+// leaves out loops that are added meanwhile.
 func (e *Editor) Simplified() iter.Seq[*cfg.Loop] {
 	return func(yield func(*cfg.Loop) bool) {
-		loops, heights := e.Loops.InnermostFirst(), make([]int, e.Loops.IDLimit())
-		for _, l := range loops {
-			if parent := l.Parent(); parent != nil {
-				heights[parent.ID()] = max(heights[parent.ID()], heights[l.ID()]+1)
-			}
-		}
-		for _, l := range loops {
-			if heights[l.ID()] <= maxHeight && !l.IsRemoved() && l.IsSimplified() && !yield(l) {
+		for _, l := range e.Shallow() {
+			if !l.IsRemoved() && l.IsSimplified() && !yield(l) {
 				return
 			}
 		}
