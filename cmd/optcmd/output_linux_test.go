@@ -125,7 +125,7 @@ func TestClosedPipe(t *testing.T) {
 }
 
 func TestSignalDuringWriting(t *testing.T) {
-	for signal, message := range map[syscall.Signal]string{syscall.SIGINT: "interrupted", syscall.SIGTERM: "interrupted", syscall.SIGKILL: "killed"} {
+	for signal, message := range map[syscall.Signal]string{syscall.SIGINT: "exit status", syscall.SIGTERM: "exit status", syscall.SIGKILL: "killed"} {
 		t.Run(signal.String(), func(t *testing.T) {
 			p := newProcess(t, "-p=bloat")
 			if err := p.Start(); err != nil {

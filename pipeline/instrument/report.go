@@ -13,7 +13,7 @@ import (
 )
 
 // reportBudget is how many instructions a report follows if no functions are named. It keeps the
-// page at a few megabytes.
+// page near ten megabytes at -O2.
 const reportBudget = 30_000
 
 //go:embed report.html
