@@ -29,19 +29,24 @@ import (
 // A replay runs passes again after one has failed, silently and on one worker. The result of a run
 // never depends on its workers, so the same fault comes back, and runs that succeed need save nothing.
 type replay struct {
-	invocation
+	flags
+	known  []pipeline.Pass
 	module string // the text that passes are run on
+}
+
+func (r *replay) silent() *invocation {
+	return &invocation{Call: command.Call{Stderr: io.Discard}, flags: r.flags, known: r.known}
 }
 
 // leaveReproducer writes a module and the command that fails on it, and says where they are.
 func (in *invocation) leaveReproducer(ctx context.Context, fault *pipeline.PassError) {
-	r := replay{invocation: invocation{Call: command.Call{Stderr: io.Discard}, flags: in.flags, known: in.known}}
+	r := replay{flags: in.flags, known: in.known}
 	r.verifyEach = r.verifyEach || fault.Pass == ""
-	m, err := r.decode(in.source)
+	m, err := r.silent().decode(in.source)
 	if err != nil {
 		return
 	}
-	r.prepare(m)
+	in.prepare(m)
 	r.module = text.String(m)
 	r.narrow(ctx)
 	if ctx.Err() != nil {
@@ -156,7 +161,7 @@ func (r *replay) run(ctx context.Context, hooks ...pipeline.Hook) (*ir.Module, *
 	if r.bisect {
 		hooks = slices.Insert(hooks, 0, instrument.Bisect(r.bisectLimit))
 	}
-	err = r.runWith(ctx, p, m, pipeline.Options{Workers: 1, Flags: r.passFlags, VerifyEach: r.verifyEach, Hooks: hooks})
+	err = r.silent().runWith(ctx, p, m, pipeline.Options{Workers: 1, Flags: r.passFlags, VerifyEach: r.verifyEach, Hooks: hooks})
 	fault, _ := errors.AsType[*pipeline.PassError](err)
 	return m, fault
 }
