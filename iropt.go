@@ -30,13 +30,13 @@ type ReadOptions = text.ReadOptions
 // Read returns the module in data, whose format it tells by [FormatOf]. The name is for messages.
 // The module is not verified until it is optimized.
 func Read(name string, data []byte, options ReadOptions) (*ir.Module, error) {
-	switch format := FormatOf(data); format {
-	case Text:
-		return text.Read(name, data, options)
+	switch FormatOf(data) {
 	case Bitcode:
 		return bitcode.Read(name, data, bitcode.ReadOptions(options))
+	case WebAssembly:
+		return readWebAssembly(name, data, options)
 	default:
-		return nil, &ir.Error{Source: ir.Source{Name: name}, Message: format.String() + " cannot be read"}
+		return text.Read(name, data, options)
 	}
 }
 
@@ -63,26 +63,34 @@ func Optimize(ctx context.Context, m *ir.Module, names string, own ...pipeline.P
 type WriteOptions struct {
 	Format  Format
 	Workers int
+
+	// The rest is for WebAssembly.
+	AlwaysLower bool                       // never keep a function's original body
+	Warn        func(*ir.Error)            // is told of custom sections that are dropped
+	Statistics  func([]pipeline.Statistic) // is told what lowering counted
 }
 
 // Write writes m to w.
 func Write(w io.Writer, m *ir.Module, options WriteOptions) error {
 	switch options.Format {
-	case Text:
-		return text.Write(w, m, text.WriteOptions{Workers: options.Workers})
 	case Bitcode:
 		return bitcode.Write(w, m, bitcode.WriteOptions{Workers: options.Workers})
+	case WebAssembly:
+		return writeWebAssembly(w, m, options)
 	default:
-		return &ir.Error{Message: options.Format.String() + " cannot be written"}
+		return text.Write(w, m, text.WriteOptions{Workers: options.Workers})
 	}
 }
 
-// WriteFile writes m to a file: as bitcode if its name ends in .bc, and otherwise as text. An old
-// file stays whole unless all goes well.
+// WriteFile writes m to a file: as bitcode if its name ends in .bc, as WebAssembly if in .wasm, and
+// otherwise as text. An old file stays whole unless all goes well.
 func WriteFile(ctx context.Context, path string, m *ir.Module) error {
 	var options WriteOptions
-	if filepath.Ext(path) == ".bc" {
+	switch filepath.Ext(path) {
+	case ".bc":
 		options.Format = Bitcode
+	case ".wasm":
+		options.Format = WebAssembly
 	}
 	return atomicfile.Write(ctx, path, func(w io.Writer) error { return Write(w, m, options) })
 }

@@ -11,12 +11,21 @@ import (
 	"github.com/ir-opt/iropt/internal/intern"
 )
 
+// A Container is the rest of the file that a module was lifted from. The package that set it needs it to
+// write that format again, and passes leave it alone.
+type Container interface {
+	// Format returns the name of the file's format.
+	Format() string
+}
+
 // A Module is one unit of IR, and the owner of its types, constants and metadata.
 type Module struct {
 	Source         Source
 	SourceFilename string
 	Triple         string
 	Asm            string // module-level assembly; each line ends in a newline
+	// Container is set if the IR was lifted from a file that holds more, as WebAssembly does.
+	Container Container
 
 	layout *DataLayout
 	common commonTypes

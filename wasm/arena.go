@@ -68,6 +68,16 @@ func (a *Arena[ID, T]) All() iter.Seq2[ID, *T] {
 	}
 }
 
+// clone copies the items, and has unshare replace what each copy points to.
+func (a *Arena[ID, T]) clone(unshare func(*T)) Arena[ID, T] {
+	items := make([]*T, len(a.items))
+	for id, item := range a.All() {
+		items[id] = cloned(item)
+		unshare(items[id])
+	}
+	return Arena[ID, T]{items}
+}
+
 func (a *Arena[ID, T]) has(id uint32) bool { return a.At(ID(id)) != nil }
 func (a *Arena[ID, T]) remove(id uint32)   { a.Remove(ID(id)) }
 

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/ir-opt/iropt/internal/parallel"
 )
 
 // A bodyDecoder is one worker's state for decoding bodies.
@@ -17,7 +19,7 @@ type bodyDecoder struct {
 
 func (d *decoder) decodeBodies(options Options) error {
 	declared := d.m.declaredFuncs()
-	return inParallel(options, len(d.bodies), func() func(int) error {
+	return parallel.Try(parallel.Workers(options.Workers), len(d.bodies), func() func(int) error {
 		worker := bodyDecoder{checker: newBodyChecker(d.m), declared: declared, hasDataCount: d.dataTotal != nil}
 		return func(i int) error {
 			r, id := d.bodies[i], d.defined[i]

@@ -3,6 +3,8 @@ package wasm
 import (
 	"bytes"
 	"slices"
+
+	"github.com/ir-opt/iropt/internal/parallel"
 )
 
 // EncodeOptions adjusts [Module.Encode].
@@ -74,7 +76,7 @@ func (e *encoder) encodeBodies(options Options) {
 
 // encodeEach encodes the bodies of functions in parallel, and lends each encoding to use.
 func (m *Module) encodeEach(options Options, ids []uint32, indices *perItem[uint32], use func(i int, f *Func, encoded []byte)) {
-	_ = inParallel(options, len(ids), func() func(int) error {
+	_ = parallel.Try(parallel.Workers(options.Workers), len(ids), func() func(int) error {
 		w := writer{indices: indices}
 		return func(i int) error {
 			f := m.Funcs.At(FuncID(ids[i]))

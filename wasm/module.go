@@ -109,6 +109,30 @@ func Const(in Instr) ConstExpr { return ConstExpr{Instr: in} }
 // VectorConst returns the expression that consists of a v128.const.
 func VectorConst(vector [16]byte) ConstExpr { return ConstExpr{Plain(OpV128Const), vector} }
 
+// Clone returns a copy of the module, with the same IDs, that can be edited apart from it.
+func (m *Module) Clone() *Module {
+	c := &Module{Name: m.Name, Exports: slices.Clone(m.Exports), Start: cloned(m.Start), Customs: slices.Clone(m.Customs)}
+	c.Types = m.Types.clone(func(t *FuncType) { t.Params, t.Results = slices.Clone(t.Params), slices.Clone(t.Results) })
+	c.Funcs = m.Funcs.clone(func(f *Func) { f.Import, f.Body = cloned(f.Import), f.Clone() })
+	c.Tables = m.Tables.clone(func(t *Table) { t.Import = cloned(t.Import) })
+	c.Memories = m.Memories.clone(func(memory *Memory) { memory.Import = cloned(memory.Import) })
+	c.Globals = m.Globals.clone(func(g *Global) { g.Import = cloned(g.Import) })
+	c.Elems = m.Elems.clone(func(elem *Elem) { elem.Items = slices.Clone(elem.Items) })
+	c.Datas = m.Datas.clone(func(data *Data) { data.Bytes = slices.Clone(data.Bytes) })
+	for i := range c.Customs {
+		c.Customs[i].Data = slices.Clone(c.Customs[i].Data)
+	}
+	return c
+}
+
+// cloned returns a pointer to a copy, or nil for nil.
+func cloned[T any](p *T) *T {
+	if p == nil {
+		return nil
+	}
+	return new(*p)
+}
+
 // InternType returns the ID of a type with these parameters and results, adding
 // one if there is none. It takes time in proportion to the number of types.
 func (m *Module) InternType(params, results []ValType) TypeID {

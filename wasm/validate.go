@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+
+	"github.com/ir-opt/iropt/internal/parallel"
 )
 
 // The limits on a valid module, beyond those of the specification. MaxParams and
@@ -34,7 +36,7 @@ func (m *Module) Validate(options Options) error {
 		return &Error{Offset: -1, Err: err}
 	}
 	defined := m.definedFuncs()
-	return inParallel(options, len(defined), func() func(int) error {
+	return parallel.Try(parallel.Workers(options.Workers), len(defined), func() func(int) error {
 		checker := newBodyChecker(m)
 		return func(i int) error {
 			if err := checker.check(m.Funcs.At(defined[i])); err != nil {

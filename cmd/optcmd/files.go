@@ -14,6 +14,7 @@ import (
 	"github.com/ir-opt/iropt/internal/atomicfile"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/text"
+	"github.com/ir-opt/iropt/pipeline"
 )
 
 func (in *invocation) inputName() string {
@@ -80,13 +81,19 @@ func (in *invocation) writeOutput(ctx context.Context, m *ir.Module) error {
 		in.progress.stop()
 	}
 	return in.writeFile(ctx, in.output, in.Stdout, func(w io.Writer) error {
-		return iropt.Write(w, m, iropt.WriteOptions{Format: in.outputFormat(), Workers: in.workers})
+		return iropt.Write(w, m, iropt.WriteOptions{
+			Format: in.outputFormat(), Workers: in.workers, AlwaysLower: in.alwaysLower, Warn: in.warn,
+			Statistics: func(more []pipeline.Statistic) { in.reports.statistics = append(in.reports.statistics, more...) },
+		})
 	})
 }
 
 func (in *invocation) outputFormat() iropt.Format {
 	if in.text || filepath.Ext(in.output) == ".ll" || in.output == "-" && isTerminal(in.Stdout) && !in.force {
 		return iropt.Text
+	}
+	if in.inputFormat == iropt.WebAssembly {
+		return iropt.WebAssembly
 	}
 	return iropt.Bitcode
 }

@@ -20,6 +20,7 @@ import (
 type flags struct {
 	input, output         string
 	text, force, noOutput bool
+	alwaysLower           bool
 	passes, level         string
 	workers               int
 	passFlags             map[string]string
@@ -74,6 +75,7 @@ func (f *flags) declareBasics(set *cliflag.Set) {
 	set.Bool(&f.text, "S", "write text")
 	set.Bool(&f.force, "f", "write a binary module even to a terminal")
 	set.Bool(&f.noOutput, "disable-output", "write no module")
+	set.Bool(&f.alwaysLower, "wasm-always-lower", "never keep a WebAssembly function's original body, even where that is smaller")
 	set.Count(&f.workers, "j", "N", "the number of workers; one for each core by default").Prefix()
 	set.String(&f.triple, "mtriple", "TRIPLE", "replace the module's target triple")
 	set.String(&f.dataLayout, "data-layout", "LAYOUT", "replace the module's data layout")

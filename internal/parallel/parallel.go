@@ -2,6 +2,7 @@
 package parallel
 
 import (
+	"cmp"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -47,4 +48,23 @@ func For(workers, n int, job func(worker, i int)) {
 	if cause := failure.Load(); cause != nil {
 		panic(*cause)
 	}
+}
+
+// Try is [For] for jobs that can fail, and returns the error of the lowest that does. Each worker calls newWorker once,
+// so that its jobs can share scratch space.
+func Try(workers, n int, newWorker func() func(i int) error) error {
+	jobs, errs := make([]func(int) error, max(1, min(workers, n))), make([]error, n)
+	var failed atomic.Int64 // one more than a job that failed
+	For(workers, n, func(worker, i int) {
+		if after := failed.Load(); after > 0 && int64(i) >= after {
+			return
+		}
+		if jobs[worker] == nil {
+			jobs[worker] = newWorker()
+		}
+		if errs[i] = jobs[worker](i); errs[i] != nil {
+			failed.Store(int64(i) + 1)
+		}
+	})
+	return cmp.Or(errs...)
 }
