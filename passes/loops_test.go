@@ -11,6 +11,9 @@ import (
 	"github.com/ir-opt/iropt/pipeline"
 )
 
+// seedsPerCount makes up for the loops that end at once or are undefined.
+const seedsPerCount = 3
+
 // TestRandomCounters checks the passes that rely on trip counts. The counters are so narrow that they
 // often wrap or step over their limits.
 func TestRandomCounters(t *testing.T) {
@@ -22,7 +25,8 @@ func TestRandomCounters(t *testing.T) {
 				t.Fatal(err)
 			}
 			checker := refine.New(refine.Options{TestOnly: true, NoUndef: true, Trials: 24})
-			for seed := *randomSeed; seed < *randomSeed+*randomCount; seed++ {
+			for i := range seedsPerCount * *randomCount {
+				seed := *randomSeed + i
 				source := randomCounters(seed)
 				before, after := mustRead(t, source), mustRead(t, source)
 				if err := p.Run(t.Context(), after, pipeline.Options{Workers: 1, VerifyEach: true}); err != nil {
