@@ -23,8 +23,7 @@ var levels = []level{
 
 // lowerOnly removes what llc cannot take, and nothing else.
 var lowerOnly = list(
-	"always-inline",
-	"coro-early, cgscc(coro-split), coro-cleanup",
+	"coro-early, cgscc(always-inline, coro-split), coro-cleanup",
 	"function(lower-constant-intrinsics)",
 )
 

@@ -239,7 +239,7 @@ func (co *coroutine) redirect(old, with *ir.Value) {
 			u.Set(with)
 		case u.Block() != defined && u.Block() != co.begin.Block(): // perhaps where paths with and without a frame meet
 			if updater == nil {
-				updater = new(ssa.Updater)
+				updater = &co.updater
 				updater.Reset(old.Type(), old.Name())
 				updater.Define(defined, old)
 				updater.Define(co.begin.Block(), with)

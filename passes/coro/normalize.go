@@ -9,7 +9,6 @@ import (
 	"github.com/ir-opt/iropt/ir/fold"
 	"github.com/ir-opt/iropt/ir/intrinsic"
 	"github.com/ir-opt/iropt/passes/internal/local"
-	"github.com/ir-opt/iropt/ssa"
 )
 
 // A point is a place at which the coroutine suspends. In normal form that is a branch on the constant
@@ -141,14 +140,14 @@ func (co *coroutine) addPoint(suspend ir.Call) {
 		result := ir.Before(suspend.Next()).Freeze(suspend.Value)
 		suspend.ReplaceUsesIf(result, func(u *ir.Use) bool { return u.Block() != landing })
 	}
-	away := copyForSuspending(landing)
+	away := co.copyForSuspending(landing)
 	jump := before.Terminator()
 	p := point{suspend: suspend.Value, save: save, final: suspend.Arg(1).IsOne() || isUnwound(suspend)}
 	p.fork = ir.Before(jump).CondBr(m.Bool(false), landing, away)
 	if jump.Erase(); save == nil {
 		p.save = p.fork
 	}
-	mergeCopies(landing, away)
+	co.mergeCopies(landing, away)
 	decide(away.First(), suspended)
 	co.points = append(co.points, p)
 }
@@ -156,8 +155,9 @@ func (co *coroutine) addPoint(suspend ir.Call) {
 func isArithmetic(v *ir.Value) bool { return v != nil && v.Op().IsPure() && v.Op() != ir.OpPhi }
 
 // copyForSuspending returns a copy of a landing that has the same successors.
-func copyForSuspending(landing *ir.Block) *ir.Block {
-	var cloner ir.Cloner
+func (co *coroutine) copyForSuspending(landing *ir.Block) *ir.Block {
+	cloner := &co.cloner
+	cloner.Reset()
 	away := landing.Function().NewUnplacedBlock("coro.suspended")
 	away.MoveBefore(landing)
 	for v := range landing.Instrs() {
@@ -172,8 +172,8 @@ func copyForSuspending(landing *ir.Block) *ir.Block {
 }
 
 // mergeCopies makes the users of a block's values see those or their copies in another, whichever ran.
-func mergeCopies(original, copied *ir.Block) {
-	var updater ssa.Updater
+func (co *coroutine) mergeCopies(original, copied *ir.Block) {
+	updater := &co.updater
 	for v, twin := original.First(), copied.First(); v != nil; v, twin = v.Next(), twin.Next() {
 		if !v.IsUsedOutside(original) {
 			continue

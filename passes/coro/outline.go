@@ -243,7 +243,7 @@ func (p *part) reload(s *spill, frameless *ir.BlockMap[bool]) {
 			continue
 		}
 		if updater == nil {
-			updater = new(ssa.Updater)
+			updater = &p.co.updater
 			updater.Reset(def.Type(), def.Name())
 			updater.Define(p.f.Entry(), loadIn(p.f.Entry(), p.dispatch.Value))
 			updater.Define(def.Block(), def)

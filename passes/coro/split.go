@@ -7,6 +7,7 @@ import (
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/intrinsic"
 	"github.com/ir-opt/iropt/pipeline"
+	"github.com/ir-opt/iropt/ssa"
 )
 
 // Split is the pass coro-split.
@@ -35,6 +36,10 @@ type coroutine struct {
 	index     field // says at which point the coroutine is suspended
 	spills    []*spill
 	parts     [len(roleNames)]*ir.Function
+
+	// These have tables as large as the function, so they are shared by all that need one briefly.
+	cloner  ir.Cloner
+	updater ssa.Updater
 }
 
 func runSplit(c *pipeline.Context, s *pipeline.Component) (change pipeline.Change) {
