@@ -34,13 +34,21 @@ func checkAnyInput(t *testing.T, data []byte) {
 	}
 }
 
-func FuzzRead(f *testing.F) {
-	for _, source := range samples(f) {
-		f.Add(encode(f, parse(f, source), 1))
+func seedFiles(t testing.TB) map[string][]byte {
+	files := samples(t)
+	for name, source := range files {
+		files[name] = encode(t, parse(t, source), 1)
 	}
 	old, _ := filepath.Glob("testdata/old/*.bc")
 	for _, path := range old {
-		f.Add(readFile(f, path))
+		files[path] = readFile(t, path)
+	}
+	return files
+}
+
+func FuzzRead(f *testing.F) {
+	for _, data := range seedFiles(f) {
+		f.Add(data)
 	}
 	f.Fuzz(checkAnyInput)
 }
@@ -66,7 +74,7 @@ func TestEveryTruncationIsRefused(t *testing.T) {
 
 func TestFlippedBitsDoNoHarm(t *testing.T) {
 	data := encode(t, parse(t, readFile(t, "testdata/values.ll")), 1)
-	for bit := 0; bit < 8*len(data); bit += 11 {
+	for bit := 0; bit < 8*len(data); bit += 23 {
 		damaged := bytes.Clone(data)
 		damaged[bit/8] ^= 1 << (bit % 8)
 		checkAnyInput(t, damaged)

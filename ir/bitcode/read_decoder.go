@@ -3,6 +3,7 @@ package bitcode
 import (
 	"fmt"
 	"math"
+	"strings"
 	"unsafe"
 
 	"github.com/ir-opt/iropt/internal/slab"
@@ -186,6 +187,12 @@ func (d *decoder) textOf(ops []uint64) string {
 		text[i] = byte(c)
 	}
 	return unsafe.String(unsafe.SliceData(text), len(text))
+}
+
+// identifier returns a name, which unlike other text cannot hold every byte.
+func (d *decoder) identifier(name string) string {
+	d.require(strings.IndexByte(name, 0) < 0, "a name has a null byte in it")
+	return name
 }
 
 func (d *decoder) typ() *ir.Type { return entry(d, d.types, d.next(), "type") }

@@ -94,8 +94,7 @@ func (d *decoder) readLocalNames(b bitstream.Block) {
 			v = d.values.at(d.next())
 			d.require(code == valueNameCode && v != nil && v.IsLocal(), "a name belongs to no local value")
 		}
-		d.require(!slices.Contains(d.Ops, 0), "a name has a null byte in it")
-		v.SetName(d.text())
+		v.SetName(d.identifier(d.text()))
 	}
 }
 

@@ -349,10 +349,12 @@ func (d *decoder) field(n *nodeContents, c *column, x uint64, sizeIsMetadata boo
 		}
 		*n.number(field) = d.atMost(x&^namedLanguage, math.MaxUint16, c.Name)
 	case formPtrAuth:
-		for _, part := range ptrAuthBits {
-			if x != 0 {
-				*n.number(part.field) = x >> part.shift & (1<<part.width - 1)
-			}
+		if *n.number(di.FieldTag) != di.TagLLVMPtrauthType {
+			break
 		}
+		for _, part := range ptrAuthBits {
+			*n.number(part.field) = x >> part.shift & (1<<part.width - 1)
+		}
+		d.atMost(n.ints[c.Index], c.Max, c.Name)
 	}
 }

@@ -122,7 +122,7 @@ func (o *outline) record() {
 	case modGC:
 		o.gcs = append(o.gcs, o.text())
 	case modComdat:
-		c := o.m.Comdat(o.name())
+		c := o.m.Comdat(o.identifier(o.name()))
 		c.Selection = member(o.decoder, selectionCodes, o.next(), "comdat selection")
 		o.comdats = append(o.comdats, c)
 	case modVariable:
@@ -166,8 +166,7 @@ func (o *outline) name() string {
 
 func (o *outline) addGlobal(read func(name string) *ir.Global) {
 	o.setTarget()
-	name := o.name()
-	o.require(strings.IndexByte(name, 0) < 0, "a name has a null byte in it")
+	name := o.identifier(o.name())
 	g := read(name)
 	if g.Linkage.IsLocal() {
 		g.Visibility, g.DLLStorage = ir.DefaultVisibility, ir.NoDLLStorage

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/bitcode/internal/bitstream"
+	"github.com/ir-opt/iropt/ir/di"
 	"github.com/ir-opt/iropt/ir/text"
 )
 
@@ -86,6 +87,9 @@ func TestReadRefuses(t *testing.T) {
 		{"new instruction", withBody(oneBlock, record(99)), "unknown kind of instruction 99"},
 		{"new field", madeFile(block(metadataBlock, record(47, 1, 0))), "DIAssignID has fields that are unknown"},
 		{"old node", madeFile(block(metadataBlock, record(13, 0, 1, 2))), "DISubrange is in an unknown version"},
+		{"null in a name", madeFile(block(typeBlock, record(typeName, 'a', 0), record(typeOpaque, 0))), "null byte"},
+		{"ptrauth key", madeFile(block(metadataBlock, record(17, 2, di.TagLLVMPtrauthType, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 14))),
+			"unknown ptrAuthKey 14"},
 		{"no body", madeFile(definition(0)), "has no body"},
 		{"no terminator", withBody(oneBlock), "ends before its last block"},
 		{"many blocks", withBody(record(funcBlockCount, far), ret), "impossible number of blocks"},

@@ -66,7 +66,7 @@ func (o *outline) typeRecord(name string) *ir.Type {
 	case typeVector:
 		return o.vectorType()
 	case typeOpaque:
-		return m.NewStruct(name)
+		return m.NewStruct(o.identifier(name))
 	case typeLiteral, typeIdentified:
 		return o.structType(name)
 	case typeFunction:
@@ -100,7 +100,7 @@ func (o *outline) structType(name string) *ir.Type {
 	}
 	switch {
 	case o.Code == typeIdentified:
-		t := o.m.NewStruct(name)
+		t := o.m.NewStruct(o.identifier(name))
 		t.SetBody(packed, fields...)
 		return t
 	case packed:
