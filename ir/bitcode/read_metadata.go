@@ -201,8 +201,8 @@ func (d *decoder) metadataValue() {
 	switch v := d.values.at(id); {
 	case v != nil && v.IsConstant():
 		d.defineLeaf(ir.MDConst(v))
-	case v == nil && d.unmade[id] != nil && d.body.function != nil: // debug info must not add instructions
-		d.defineLeaf(ir.MDConst(ir.Poison(d.unmade[id].typ)))
+	case v == nil && d.unmadeAt(id) != nil && d.body.function != nil: // debug info must not add instructions
+		d.defineLeaf(ir.MDConst(ir.Poison(d.unmadeAt(id).typ)))
 	default:
 		d.defineLocal(localMetadata{typ: t, value: id})
 	}
