@@ -14,7 +14,11 @@ func Unshare(clone *ir.Function) {
 	if shared == nil {
 		return
 	}
-	own := shared.WithRef(m, di.FieldLinkageName, m.MDString(clone.Name()))
+	name := m.MDString(clone.Name())
+	own := shared.WithRef(m, di.FieldLinkageName, name)
+	if declaration := shared.Ref(di.FieldDeclaration); declaration != nil { // the two must agree
+		own = own.WithRef(m, di.FieldDeclaration, declaration.WithRef(m, di.FieldLinkageName, name))
+	}
 	scopes := rescoper{m, map[*ir.Metadata]*ir.Metadata{shared: own}}
 	if retained := shared.Ref(di.FieldRetainedNodes); retained != nil {
 		nodes := slices.Clone(retained.Operands())

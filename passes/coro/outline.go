@@ -221,7 +221,7 @@ func (p *part) finish() {
 			local.Erase(v)
 		}
 	}
-	debuginfo.OwnSubprogram(p.f)
+	debuginfo.Unshare(p.f)
 }
 
 // reload makes the stranded uses of a value read it from the frame. That happens in the block of the use
