@@ -68,7 +68,7 @@ func (c *campaign) fuzz(ctx context.Context) error {
 	targets := fuzzTargets(string(listing))
 	return c.try("fuzz", len(targets), 1, func(i int, _ string) (bool, error) {
 		t := targets[i]
-		out, err := toolchain.Run(ctx, "go", "test", "-run=^$", "-fuzz=^"+t.name+"$", "-fuzztime="+fuzzTime.String(), t.pkg)
+		out, err := toolchain.Run(ctx, "go", "test", "-run=^$", "-fuzz=^"+t.name+"$", "-fuzztime="+fuzzTime.String(), "-fuzzminimizetime=10x", t.pkg)
 		if err != nil {
 			err = fmt.Errorf("%w%s", err, out[max(0, len(out)-2000):])
 		}
