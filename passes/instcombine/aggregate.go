@@ -5,6 +5,7 @@ import (
 
 	"github.com/ir-opt/iropt/internal/match"
 	"github.com/ir-opt/iropt/ir"
+	"github.com/ir-opt/iropt/ir/apint"
 	"github.com/ir-opt/iropt/ir/constrange"
 	"github.com/ir-opt/iropt/ir/intrinsic"
 )
@@ -110,7 +111,11 @@ func (c *combiner) decideOverflow(v *ir.Value) *ir.Value {
 	op, noWrap, _ := match.Checked(v.Intrinsic())
 	x, y := v.Operand(0), v.Operand(1)
 	outcome := c.facts.Overflow(op, noWrap, x, y)
-	if outcome == constrange.MayOverflow {
+	if k, ok := match.Int(y); outcome == constrange.MayOverflow && ok && op == ir.OpMul && noWrap == ir.NUW && !k.IsZero() && c.facts.NeverUndef(x) {
+		// The check is a comparison, which can merge with others.
+		product := c.b.InsertValue(ir.Poison(v.Type()), c.withInt(op, x, k), 0)
+		return c.b.InsertValue(product, c.compareWith(ir.UGT, x, apint.AllOnes(k.Width()).UDiv(k)), 1)
+	} else if outcome == constrange.MayOverflow {
 		return c.mergeCheckedConstants(v, op, noWrap)
 	}
 	t := v.Type()
@@ -160,13 +165,29 @@ func (c *combiner) useHalfOfChecked(v *ir.Value) *ir.Value {
 	return nil
 }
 
-// saturateNever turns saturating arithmetic that cannot saturate into the plain kind.
-func (c *combiner) saturateNever(v *ir.Value) *ir.Value {
+// decideSaturation replaces saturating arithmetic that never saturates, or always does.
+func (c *combiner) decideSaturation(v *ir.Value) *ir.Value {
 	id := v.Intrinsic()
 	op := pick(id == intrinsic.UAddSat || id == intrinsic.SAddSat, ir.OpAdd, ir.OpSub)
 	noWrap := pick(id == intrinsic.UAddSat || id == intrinsic.USubSat, ir.NUW, ir.NSW)
-	if c.facts.NeverOverflows(op, noWrap, v.Operand(0), v.Operand(1)) {
+	switch width := v.Type().Width(); c.facts.Overflow(op, noWrap, v.Operand(0), v.Operand(1)) {
+	case constrange.NeverOverflows:
 		return c.binary(op, noWrap, v.Operand(0), v.Operand(1))
+	case constrange.AlwaysOverflowsHigh:
+		return ir.ConstAPInt(v.Type(), pick(noWrap == ir.NSW, apint.MaxSigned(width), apint.AllOnes(width)))
+	case constrange.AlwaysOverflowsLow:
+		return ir.ConstAPInt(v.Type(), pick(noWrap == ir.NSW, apint.MinSigned(width), apint.Zero(width)))
+	}
+	return nil
+}
+
+// decideThreeWay replaces a three-way comparison whose outcome follows from the branches before it.
+func (c *combiner) decideThreeWay(v *ir.Value) *ir.Value {
+	less := pick(v.Intrinsic() == intrinsic.SCmp, ir.SLT, ir.ULT)
+	for i, pred := range [...]ir.Predicate{less, ir.EQ, less.Swapped()} {
+		if truth, known := c.facts.CompareByContext(pred, v.Operand(0), v.Operand(1)); truth && known {
+			return ir.ConstInt(v.Type(), int64(i-1))
+		}
 	}
 	return nil
 }

@@ -116,6 +116,14 @@ func (c *combiner) frozen(x *ir.Value) *ir.Value {
 	return c.b.Freeze(x)
 }
 
+// steady returns a value that is x, and the same for two uses.
+func (c *combiner) steady(x *ir.Value) *ir.Value {
+	if c.facts.NeverUndef(x) {
+		return x
+	}
+	return c.b.Freeze(x)
+}
+
 // ptrAdd returns the address that is offset bytes past base.
 func (c *combiner) ptrAdd(flags ir.Flags, base *ir.Value, offset int64) *ir.Value {
 	return c.gep(flags, base.Module().Int(8), base, ir.ConstInt(base.Type().IndexType().Scalar(), offset))

@@ -58,6 +58,17 @@ func (c *combiner) returnNonNull(v *ir.Value) *ir.Value {
 	return nil
 }
 
+// passNonNull drops the null arm of a select that is passed as an argument which must not be null.
+func (c *combiner) passNonNull(v *ir.Value) *ir.Value {
+	call := ir.Call{Value: v}
+	for i, arg := range call.Args() {
+		if arg.Op() == ir.OpSelect && call.HasAt(ir.OnParam(i), ir.AttrNonNull) && c.assumeNonNull(v, i, false) != nil {
+			return v
+		}
+	}
+	return nil
+}
+
 // splitAssumption makes each part of an assumed conjunction an assumption, and drops what is known anyway.
 func (c *combiner) splitAssumption(v *ir.Value) *ir.Value {
 	cond := v.Operand(0)

@@ -53,6 +53,8 @@ type combiner struct {
 	taken        ir.ValueMap[*ir.Block] // by a switch on a constant
 	hasDeadEdges bool
 
+	scopeRoles map[*ir.Metadata]scopeRole // empty until it is needed
+
 	combined, removed int
 }
 
@@ -70,6 +72,9 @@ func (c *combiner) reset(ctx *pipeline.Context, f *ir.Function) {
 	c.generations.Reset()
 	c.dead.Reset()
 	c.taken.Reset()
+	if len(c.scopeRoles) > 0 {
+		c.scopeRoles = nil // clearing would cost as much as the largest function so far
+	}
 	c.budget = rewritesPerFunction + rewritesPerInstr*f.NumInstrs()
 	c.hasDeadEdges, c.combined, c.removed = false, 0, 0
 }

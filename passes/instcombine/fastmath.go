@@ -30,12 +30,14 @@ func isPowerOfTwoFloat(v *ir.Value) bool {
 
 // regroupFloats does the algebra that reassoc and nsz allow.
 func (c *combiner) regroupFloats(v *ir.Value) *ir.Value {
-	if !mayRegroup(v) || fold.MayFlushDenormals(c.f) {
+	if !v.HasFlags(ir.Reassoc) || fold.MayFlushDenormals(c.f) {
 		return nil
 	}
 	x, y := v.Operand(0), v.Operand(1)
 	if v.Op() == ir.OpFMul || v.Op() == ir.OpFDiv {
 		return c.mergeFactors(v)
+	} else if !mayRegroup(v) {
+		return nil
 	}
 	flags := v.Flags() & x.Flags()
 	if x.Op() == ir.OpFAdd && mayRegroup(x) && v.Op() == ir.OpFAdd && y.IsPlainConstant() && x.Operand(1).IsPlainConstant() {
@@ -65,6 +67,12 @@ func (c *combiner) factorFloats(v *ir.Value) *ir.Value {
 		return c.binary(op, v.Flags(), c.binary(v.Op(), v.Flags(), a, b), common)
 	}
 	switch isProduct := func(v *ir.Value) bool { return v.Op() == ir.OpFMul && v.Operand(1).IsPlainConstant() }; {
+	case isProduct(x) && isProduct(y) && x.Operand(0) == y.Operand(0):
+		return combine(ir.OpFMul, x.Operand(1), y.Operand(1), x.Operand(0))
+	case v.Op() == ir.OpFAdd && mayRegroup(x) && match.Is(x, ir.OpFAdd, y, y):
+		return c.binary(ir.OpFMul, v.Flags(), y, ir.ConstFloat(v.Type(), 3))
+	case v.Op() == ir.OpFAdd && mayRegroup(y) && match.Is(y, ir.OpFAdd, x, x):
+		return c.binary(ir.OpFMul, v.Flags(), x, ir.ConstFloat(v.Type(), 3))
 	case isProduct(x) && x.Operand(0) == y:
 		return combine(ir.OpFMul, x.Operand(1), one, y)
 	case isProduct(y) && y.Operand(0) == x:

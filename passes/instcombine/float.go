@@ -43,6 +43,28 @@ func (c *combiner) skipExactConversion(v *ir.Value) *ir.Value {
 	return c.resize(pick(signed && v.Op() == ir.OpFPToSI, ir.OpSExt, ir.OpZExt), x, v.Type())
 }
 
+// skipLosslessCast converts straight from what was extended, or reinterprets in one step.
+func (c *combiner) skipLosslessCast(v *ir.Value) *ir.Value {
+	inner, op, t := v.Operand(0), v.Op(), v.Type()
+	if inner.Op() != pick(op == ir.OpBitCast, op, ir.OpFPExt) || inner.Type().Kind() == ir.AMXType || t.Kind() == ir.AMXType {
+		return nil
+	}
+	x := inner.Operand(0)
+	switch {
+	case op == ir.OpBitCast:
+		if x.Type().Kind() == ir.AMXType {
+			return nil
+		}
+	case fold.MayFlushDenormals(c.f) || precision(inner.Type()) == 0:
+		return nil
+	case op == ir.OpFPTrunc && t.Width() > x.Type().Width():
+		op = ir.OpFPExt
+	case op == ir.OpFPTrunc && t.Width() == x.Type().Width():
+		return nil
+	}
+	return c.cast(op, x, t)
+}
+
 // narrowFloat does in the narrow type an operation on extended values whose result is truncated. Rounding
 // twice is harmless when the wide type has more than twice the precision (Figueroa, 1995).
 func (c *combiner) narrowFloat(v *ir.Value) *ir.Value {

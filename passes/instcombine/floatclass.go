@@ -6,6 +6,7 @@ import (
 	"github.com/ir-opt/iropt/analysis/values"
 	"github.com/ir-opt/iropt/internal/match"
 	"github.com/ir-opt/iropt/ir"
+	"github.com/ir-opt/iropt/ir/apfloat"
 	"github.com/ir-opt/iropt/ir/fold"
 	"github.com/ir-opt/iropt/ir/intrinsic"
 )
@@ -28,6 +29,8 @@ func (c *combiner) classTest(cond *ir.Value) (x *ir.Value, classes ir.FPClass) {
 	case pred == ir.FloatORD || pred == ir.FloatUNO:
 	case k.IsZero() && !fold.MayFlushDenormals(c.f):
 		below, at = values.BelowZero, ir.FPZero
+	case isSmallestNormal(k) && (pred&ir.FloatOEQ != 0) == (pred&ir.FloatOGT != 0):
+		below = values.BelowZero | ir.FPZero | ir.FPPosSubnormal
 	case k.IsInf() && k.IsNegative():
 		at = ir.FPNegInf
 	case k.IsInf():
@@ -102,4 +105,39 @@ func (c *combiner) simplifyClassTest(v *ir.Value) *ir.Value {
 		}
 	}
 	return nil
+}
+
+// returnAllowedClass simplifies a result by the classes that the function promises not to return.
+func (c *combiner) returnAllowedClass(v *ir.Value) *ir.Value {
+	attr, ok := c.f.Attrs().Result().Get(ir.AttrNoFPClass)
+	if !ok || !v.Operand(0).Type().Scalar().IsFloat() || v.Operand(0).IsMustTail() {
+		return nil
+	}
+	x, allowed := v.Operand(0), ir.FPAll&^ir.FPClass(attr.Number())
+	better := soleMember(x.Type(), c.facts.FloatClasses(x)&allowed)
+	for i := 1; i <= 2 && better == nil && x.Op() == ir.OpSelect; i++ {
+		better = pick(c.facts.NeverIn(x.Operand(i), allowed), x.Operand(3-i), nil)
+	}
+	if better == nil || x.IsConstant() {
+		return nil
+	}
+	return c.setOperand(v, 0, better)
+}
+
+// soleMember returns the one value of type t in the classes, poison if they are empty, or nil.
+func soleMember(t *ir.Type, classes ir.FPClass) *ir.Value {
+	sign := pick(classes&values.Negative != 0, -1.0, 1.0)
+	switch classes {
+	case 0:
+		return ir.Poison(t)
+	case ir.FPPosZero, ir.FPNegZero:
+		return ir.ConstFloat(t, math.Copysign(0, sign))
+	case ir.FPPosInf, ir.FPNegInf:
+		return ir.ConstFloat(t, math.Inf(int(sign)))
+	}
+	return nil
+}
+
+func isSmallestNormal(k apfloat.Float) bool {
+	return k == apfloat.FromFloat64(k.Format(), math.Ldexp(1, 1-k.Format().MaxExponent())) && !k.IsZero()
 }

@@ -255,12 +255,20 @@ func (c *combiner) foldIntoPhi(v *ir.Value) *ir.Value {
 	results, left := buffer[:0], -1
 	for i, pred := range (ir.Phi{Value: phi}).IncomingBlocks() {
 		result := c.simplifyOnEdge(v, phi.Block(), pred)
-		if result == nil && (left >= 0 || !c.canComputeOnEdge(v, phi, pred)) {
+		switch {
+		case result != nil || absorbsEntry(v, phi.Operand(i)):
+		case left >= 0 || !c.canComputeOnEdge(v, phi, pred):
 			return nil
-		} else if result == nil {
+		default:
 			left = i
 		}
 		results = append(results, result)
+	}
+	for i, entry := range phi.Operands() {
+		if results[i] == nil && i != left {
+			c.moveTo(entry.Next())
+			results[i] = c.remake(v, v.Type(), entry)
+		}
 	}
 	if left >= 0 {
 		pred := ir.Phi{Value: phi}.IncomingBlock(left)
@@ -270,6 +278,12 @@ func (c *combiner) foldIntoPhi(v *ir.Value) *ir.Value {
 		debuginfo.DropLocation(results[left])
 	}
 	return c.newPhi(phi, v.Type(), func(i int) *ir.Value { return results[i] })
+}
+
+// absorbsEntry reports whether v, applied to an entry of its phi, takes the place of that entry.
+func absorbsEntry(v, entry *ir.Value) bool {
+	isThreeWay := soleCall(entry, intrinsic.SCmp) || soleCall(entry, intrinsic.UCmp)
+	return v.Op() == ir.OpICmp && v.Operand(1).IsConstant() && isThreeWay && entry.Op() == ir.OpCall
 }
 
 // phiOperand returns a phi that only v uses, if v's other operands are known where that begins.

@@ -111,6 +111,24 @@ func (c *combiner) refineArms(v *ir.Value) *ir.Value {
 	return nil
 }
 
+// chooseWithinArm gives an operation that only one arm needs the matching arm of a select on the same condition.
+func (c *combiner) chooseWithinArm(v *ir.Value) *ir.Value {
+	for i := 1; i <= 2; i++ {
+		arm := v.Operand(i)
+		if !arm.IsInstruction() || !arm.HasOneUse() || !isByLane(arm) {
+			continue
+		}
+		for j, operand := range arm.Operands() {
+			if operand.Op() == ir.OpSelect && operand.Operand(0) == v.Operand(0) {
+				forgetValue(arm)
+				c.revisit(c.setOperand(arm, j, operand.Operand(i)))
+				return v
+			}
+		}
+	}
+	return nil
+}
+
 // refined returns a simpler value that arm has when cond has the given truth, or nil.
 func (c *combiner) refined(arm, cond *ir.Value, truth bool) *ir.Value {
 	decided := func(v *ir.Value) (holds, known bool) {

@@ -56,6 +56,10 @@ var table = func() (t [ir.NumOpcodes]steps) {
 
 	late(on{ir.OpXor}, do.absorbNot, do.joinDiffering)
 	late(bitwise, do.minimizeBitwise)
+	late(slices.Concat(bitwise, on{ir.OpSelect}), do.minimizeConditions)
+	late(on{ir.OpOr}, do.recognizePermutation)
+	late(slices.Concat(sums, bitwise, floats), do.unswapOperands)
+	late(binary, do.shuffleLast)
 	late(slices.Concat(bitwise, on{ir.OpAdd, ir.OpMul}), do.regroup)
 	late(sums, do.gatherTerms, do.narrowArithmetic)
 	late(on{ir.OpSub, ir.OpICmp}, do.invertBothOperands)
@@ -63,13 +67,14 @@ var table = func() (t [ir.NumOpcodes]steps) {
 	late(floats, do.regroupFloats)
 	late(on{ir.OpFDiv}, do.divideByMultiplying)
 	late(on{ir.OpFPToUI, ir.OpFPToSI, ir.OpFPTrunc, ir.OpFPExt}, do.skipExactConversion)
-	late(on{ir.OpFPTrunc}, do.narrowFloat)
+	late(on{ir.OpFPTrunc}, do.narrowFloat, do.narrowLibraryCall)
+	late(on{ir.OpFPToUI, ir.OpFPToSI, ir.OpFPTrunc, ir.OpFPExt, ir.OpBitCast}, do.skipLosslessCast)
 	late(on{ir.OpPtrToInt, ir.OpIntToPtr}, do.castAtPointerWidth)
 	late(on{ir.OpPtrToInt}, do.addressOfOffset)
 	late(on{ir.OpBitCast}, do.retypeLoad, do.signAsInteger)
 	late(on{ir.OpICmp}, do.makeVectorOrderStrict, do.trimCompared, do.compareFewValues, do.compareBooleans, do.compareByBits, do.compareByRange, do.preferPositivePredicate)
 	late(on{ir.OpFCmp}, do.compareBeforeConversion)
-	late(on{ir.OpSelect}, do.refineArms, do.selectByEquality, do.selectOperands, do.selectIndex, do.selectOnConnective, do.foldIntoPhi)
+	late(on{ir.OpSelect}, do.refineArms, do.chooseWithinArm, do.clampBeforeOperation, do.selectByEquality, do.selectOperands, do.selectIndex, do.selectOnConnective, do.foldIntoPhi)
 	late(slices.Concat(binary, resizes, casts, on{ir.OpFNeg}), do.foldIntoSelect, do.foldIntoPhi)
 	late(slices.Concat(bitwise, shifts), do.foldKnownBits)
 	late(slices.Concat(sums, shifts, on{ir.OpOr, ir.OpTrunc, ir.OpZExt, ir.OpUIToFP}), do.inferFlags)
@@ -82,19 +87,23 @@ var table = func() (t [ir.NumOpcodes]steps) {
 	early(on{ir.OpPhi}, do.poisonDeadEntries, do.sinkCommonOperation, do.removeDeadWeb, do.collapseWeb, do.mergeEqualPhis, do.narrowPhi, do.phiOfCondition)
 	early(on{ir.OpExtractValue}, do.extractFromSource, do.useHalfOfChecked, do.foldIntoSelect, do.foldIntoPhi)
 	early(on{ir.OpInsertValue}, do.removeOverwrittenMember, do.reuseAggregate)
+	early(on{ir.OpExtractElement}, do.trimLanes, do.extractEarlier)
+	early(on{ir.OpInsertElement}, do.trimLanes, do.shuffleInsertions)
+	early(on{ir.OpShuffleVector}, do.trimLanes, do.dropIdleSide, do.mergeShuffles, do.blendConstants)
 	early(on{ir.OpFreeze}, do.freezeConstant, do.shareFreeze, do.freezeEarlier)
 	early(on{ir.OpBr}, do.mergeStores)
 	early(on{ir.OpCondBr}, do.branchOnConstant, do.simplifyBranch)
 	early(on{ir.OpSwitch}, do.branchOnConstant, do.undoInCases)
-	early(on{ir.OpRet}, do.returnNonNull)
+	early(on{ir.OpRet}, do.returnNonNull, do.returnAllowedClass)
 	early(on{ir.OpUnreachable}, do.eraseBeforeUnreachable)
 	late(on{ir.OpCall}, do.foldIntrinsicIntoChoice)
 	return t
 }()
 
 var (
-	onOrdinaryCall = []rewrite{do.callNowhere, do.useReturnedArgument, do.removeAllocation, do.freeOriginal, do.inheritNoUnwind}
+	onOrdinaryCall = []rewrite{do.callNowhere, do.useReturnedArgument, do.removeAllocation, do.freeOriginal, do.simplifyLibraryCall, do.passNonNull, do.inheritNoUnwind}
 	onTransfer     = []rewrite{do.removeIdleTransfer, do.transferAsScalar, do.strengthenTransfer}
+	onFunnel       = []rewrite{do.trimOperands, do.recognizePermutation}
 	onExtreme      = []rewrite{do.mergeFloatExtremes, do.roundBeforeExtending}
 )
 
@@ -111,11 +120,21 @@ func (c *combiner) combineIntrinsic(v *ir.Value) *ir.Value {
 		intrinsic.SMulWithOverflow, intrinsic.UMulWithOverflow:
 		return c.decideOverflow(v)
 	case intrinsic.SAddSat, intrinsic.UAddSat, intrinsic.SSubSat, intrinsic.USubSat:
-		return c.saturateNever(v)
+		return c.decideSaturation(v)
 	case intrinsic.Ctpop, intrinsic.Ctlz, intrinsic.Cttz:
 		return c.foldKnownBits(v)
 	case intrinsic.FShl:
-		return c.trimOperands(v)
+		return c.firstOf(onFunnel, v)
+	case intrinsic.SCmp, intrinsic.UCmp:
+		return c.decideThreeWay(v)
+	case intrinsic.SMin, intrinsic.SMax, intrinsic.UMin, intrinsic.UMax:
+		return c.unswapOperands(v)
+	case intrinsic.ExperimentalNoaliasScopeDecl:
+		return c.removeIdleScope(v)
+	case intrinsic.Pow:
+		return c.pow(v)
+	case intrinsic.Cos, intrinsic.Cosh:
+		return c.evenFunction(v)
 	case intrinsic.Floor, intrinsic.Ceil, intrinsic.Trunc, intrinsic.Round, intrinsic.RoundEven, intrinsic.Rint, intrinsic.NearbyInt:
 		return c.roundBeforeExtending(v)
 	case intrinsic.MinNum, intrinsic.MaxNum, intrinsic.Minimum, intrinsic.Maximum:
@@ -147,4 +166,25 @@ func (c *combiner) orderOperands(v *ir.Value) *ir.Value {
 		return v
 	}
 	return nil
+}
+
+// unswapOperands finds an operation that commutes on two choices, each of which is what the other is not.
+func (c *combiner) unswapOperands(v *ir.Value) *ir.Value {
+	x, y := v.Operand(0), v.Operand(1)
+	if x.Op() != y.Op() || !v.Op().IsCommutative() && v.Op() != ir.OpCall {
+		return nil
+	}
+	var a, b *ir.Value
+	switch {
+	case x.Op() == ir.OpSelect && x.Operand(0) == y.Operand(0) && x.Operand(1) == y.Operand(2) && x.Operand(2) == y.Operand(1):
+		a, b = x.Operand(1), x.Operand(2)
+	case x.Op() == ir.OpPhi && x.Block() == y.Block() && x.NumOperands() == 2:
+		other := func(i int) *ir.Value { return ir.Phi{Value: y}.ValueFor(ir.Phi{Value: x}.IncomingBlock(i)) }
+		if a, b = x.Operand(0), x.Operand(1); other(0) != b || other(1) != a || !c.facts.IsAvailableIn(a, x.Block()) || !c.facts.IsAvailableIn(b, x.Block()) {
+			return nil
+		}
+	default:
+		return nil
+	}
+	return c.remake(v, v.Type(), a, b)
 }

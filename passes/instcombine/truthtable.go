@@ -61,7 +61,7 @@ func offerFormulas(best *[256]formula, found []uint8, left, right uint8) []uint8
 	return found
 }
 
-func applyBitwise[T ~uint8 | ~uint16](op ir.Opcode, x, y T) T {
+func applyBitwise[T ~uint8 | ~uint16 | ~uint32](op ir.Opcode, x, y T) T {
 	switch op {
 	case ir.OpAnd:
 		return x & y

@@ -28,11 +28,14 @@ const (
 	isFneg
 	isFpext
 	isFptrunc
+	isFreeze
 	isFshl
 	isFshr
 	isFsub
 	isIcmp
 	isLshr
+	isMaximum
+	isMinimum
 	isMul
 	isOr
 	isSaddSat
@@ -80,11 +83,14 @@ var operatorNames = [numKinds]string{
 	isFneg:       "fneg",
 	isFpext:      "fpext",
 	isFptrunc:    "fptrunc",
+	isFreeze:     "freeze",
 	isFshl:       "fshl",
 	isFshr:       "fshr",
 	isFsub:       "fsub",
 	isIcmp:       "icmp",
 	isLshr:       "lshr",
+	isMaximum:    "maximum",
+	isMinimum:    "minimum",
 	isMul:        "mul",
 	isOr:         "or",
 	isSaddSat:    "sadd.sat",
@@ -416,6 +422,39 @@ var table = [...]rule{
 	{"add-absolute", []node{{kind: isXor, tests: commutes}, {of: 0, at: 0, kind: isAdd, tests: commutes | oneUse}, {of: 1, at: 0}, {of: 1, at: 1, kind: isAshr}, {of: 3, at: 0, same: 2}, {of: 3, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
 		if m.ints[5].Eq(number(m.width(0), int64(m.width(0))).Sub(number(m.width(0), 1))) {
 			return m.make(isAbs, 0, m.typeOf(0), m.values[2], ir.Zero(m.boolType()))
+		}
+		return nil
+	}},
+	// (add (and! x y) (not (or x y))) => (not (xor x y))
+	{"add-and-to-nor", []node{{kind: isAdd, tests: commutes}, {of: 0, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isXor}, {of: 4, at: 0, kind: isOr, tests: commutes}, {of: 5, at: 0, same: 2}, {of: 5, at: 1, same: 3}, {of: 4, at: 1, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
+		return m.make(isXor, 0, m.typeOf(0), m.make(isXor, 0, m.typeOf(0), m.values[2], m.values[3]), ir.ConstAPInt(m.typeOf(0), number(m.width(0), -1)))
+	}},
+	// (add x (select! c (neg! y) 0)) => (sub x (select c y 0))
+	{"add-selected-negation", []node{{kind: isAdd, tests: commutes}, {of: 0, at: 0}, {of: 0, at: 1, kind: isSelect, tests: oneUse}, {of: 2, at: 0}, {of: 2, at: 1, kind: isSub, tests: oneUse}, {of: 4, at: 0, kind: isConstant, tests: zero}, {of: 4, at: 1}, {of: 2, at: 2, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(3).SameShape(m.typeOf(2)) {
+			return m.make(isSub, 0, m.typeOf(0), m.values[1], m.make(isSelect, 0, m.typeOf(0), m.values[3], m.values[6], ir.Zero(m.typeOf(0))))
+		}
+		return nil
+	}},
+	// (add (zext x) (zext (not x))) => {lowBits(width(x))}
+	{"add-complementary-extensions", []node{{kind: isAdd, tests: commutes}, {of: 0, at: 0, kind: isZext}, {of: 1, at: 0}, {of: 0, at: 1, kind: isZext}, {of: 3, at: 0, kind: isXor}, {of: 4, at: 0, same: 2}, {of: 4, at: 1, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
+		if m.width(2) < m.width(0) && fits(int64(m.width(2)), m.width(0)) {
+			return ir.ConstAPInt(m.typeOf(0), shl(number(m.width(0), -1), number(m.width(0), int64(m.width(2)))).Not())
+		}
+		return nil
+	}},
+	// (add (shl! C1 x) (shl! C2 x)) => (shl {C1 + C2} x)
+	{"add-shifted-constants", []node{{kind: isAdd, tests: commutes}, {of: 0, at: 0, kind: isShl, tests: oneUse}, {of: 1, at: 0, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isShl, tests: oneUse}, {of: 4, at: 0, kind: isConstant, tests: integer}, {of: 4, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
+		return m.make(isShl, 0, m.typeOf(0), ir.ConstAPInt(m.typeOf(0), m.ints[2].Add(m.ints[5])), m.values[3])
+	}},
+	// (sub C (ctpop! (not x))) => (add (ctpop x) {C - width(x)})
+	{"add-negated-population", []node{{kind: isSub}, {of: 0, at: 0, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isCtpop, tests: oneUse}, {of: 2, at: 0, kind: isXor}, {of: 3, at: 0}, {of: 3, at: 1, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
+		return m.make(isAdd, 0, m.typeOf(0), m.make(isCtpop, 0, m.typeOf(0), m.values[4]), ir.ConstAPInt(m.typeOf(0), m.ints[1].Sub(number(m.width(0), int64(m.width(0))))))
+	}},
+	// (xor (add! x s@(sext c)) s) => (select c (neg x) x) if width(c) == 1
+	{"conditional-negation", []node{{kind: isXor, tests: commutes}, {of: 0, at: 0, kind: isAdd, tests: commutes | oneUse}, {of: 1, at: 0}, {of: 1, at: 1, kind: isSext}, {of: 3, at: 0, tests: ofBools}, {of: 0, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
+		if 1 < m.width(0) && number(64, int64(1)).Eq(number(64, 1)) {
+			return m.make(isSelect, 0, m.typeOf(0), m.values[4], m.make(isSub, 0, m.typeOf(0), ir.Zero(m.typeOf(0)), m.values[2]), m.values[2])
 		}
 		return nil
 	}},
@@ -1037,24 +1076,145 @@ var table = [...]rule{
 		}
 		return nil
 	}},
+	// (or (and! (sext c) x) (and (sext (not c)) y)) => (select c x y) if width(c) == 1
+	{"merge-by-extended-bools", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 1, at: 0, kind: isSext}, {of: 2, at: 0, tests: ofBools}, {of: 1, at: 1}, {of: 0, at: 1, kind: isAnd, tests: commutes}, {of: 5, at: 0, kind: isSext}, {of: 6, at: 0, kind: isXor}, {of: 7, at: 0, same: 3}, {of: 7, at: 1, kind: isConstant, tests: allOnes}, {of: 5, at: 1}}, func(m *Matcher) *ir.Value {
+		if 1 < m.width(0) && number(64, int64(1)).Eq(number(64, 1)) {
+			return m.make(isSelect, 0, m.typeOf(0), m.values[3], m.values[4], m.values[10])
+		}
+		return nil
+	}},
+	// (or (and! (xor x y) C) (and! y {^C})) => (xor (and x C) y)
+	{"merge-flipped-bits", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isAnd, tests: oneUse}, {of: 1, at: 0, kind: isXor, tests: commutes}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isAnd, tests: oneUse}, {of: 6, at: 0, same: 4}, {of: 6, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.ints[8].Eq(m.ints[5].Not()) {
+			return m.make(isXor, 0, m.typeOf(0), m.make(isAnd, 0, m.typeOf(0), m.values[3], m.splat(5)), m.values[4])
+		}
+		return nil
+	}},
+	// (xor (and x C) x) => (and x {^C})
+	{"xor-with-own-bits", []node{{kind: isXor, tests: commutes}, {of: 0, at: 0, kind: isAnd}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, same: 2}}, func(m *Matcher) *ir.Value {
+		return m.make(isAnd, 0, m.typeOf(0), m.values[2], ir.ConstAPInt(m.typeOf(0), m.ints[3].Not()))
+	}},
+	// (or disjoint (mul! x C) x) => (mul x {C + 1})
+	{"or-multiple", []node{{kind: isOr, tests: commutes, flags: ir.Disjoint}, {of: 0, at: 0, kind: isMul, tests: oneUse}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, same: 2}}, func(m *Matcher) *ir.Value {
+		return m.make(isMul, 0, m.typeOf(0), m.values[2], ir.ConstAPInt(m.typeOf(0), m.ints[3].Add(number(m.width(0), 1))))
+	}},
+	// (or (or! y (and! x C1)) (and! x C2)) => (or y (and x {C1 | C2}))
+	{"or-masks-in-chain", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isOr, tests: commutes | oneUse}, {of: 1, at: 0}, {of: 1, at: 1, kind: isAnd, tests: oneUse}, {of: 3, at: 0}, {of: 3, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isAnd, tests: oneUse}, {of: 6, at: 0, same: 4}, {of: 6, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		return m.make(isOr, 0, m.typeOf(0), m.values[2], m.make(isAnd, 0, m.typeOf(0), m.values[4], ir.ConstAPInt(m.typeOf(0), m.ints[5].Or(m.ints[8]))))
+	}},
+	// (and (shl! C1 x) (shl! C2 (add x C3))) => (shl (and C1 (shl C2 C3)) x) if C3 < width(x)
+	{"bitwise-shifted-constants/and/shl", []node{{kind: isAnd, tests: commutes}, {of: 0, at: 0, kind: isShl, tests: oneUse}, {of: 1, at: 0, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isShl, tests: oneUse}, {of: 4, at: 0, kind: isConstant, tests: integer}, {of: 4, at: 1, kind: isAdd}, {of: 6, at: 0, same: 3}, {of: 6, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.ints[8].Ult(number(m.width(0), int64(m.width(0)))) {
+			return m.make(isShl, 0, m.typeOf(0), m.make(isAnd, 0, m.typeOf(0), m.splat(2), m.make(isShl, 0, m.typeOf(0), m.splat(5), m.splat(8))), m.values[3])
+		}
+		return nil
+	}},
+	// (and (lshr! C1 x) (lshr! C2 (add x C3))) => (lshr (and C1 (lshr C2 C3)) x) if C3 < width(x)
+	{"bitwise-shifted-constants/and/lshr", []node{{kind: isAnd, tests: commutes}, {of: 0, at: 0, kind: isLshr, tests: oneUse}, {of: 1, at: 0, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isLshr, tests: oneUse}, {of: 4, at: 0, kind: isConstant, tests: integer}, {of: 4, at: 1, kind: isAdd}, {of: 6, at: 0, same: 3}, {of: 6, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.ints[8].Ult(number(m.width(0), int64(m.width(0)))) {
+			return m.make(isLshr, 0, m.typeOf(0), m.make(isAnd, 0, m.typeOf(0), m.splat(2), m.make(isLshr, 0, m.typeOf(0), m.splat(5), m.splat(8))), m.values[3])
+		}
+		return nil
+	}},
+	// (and (ashr! C1 x) (ashr! C2 (add x C3))) => (ashr (and C1 (ashr C2 C3)) x) if C3 < width(x)
+	{"bitwise-shifted-constants/and/ashr", []node{{kind: isAnd, tests: commutes}, {of: 0, at: 0, kind: isAshr, tests: oneUse}, {of: 1, at: 0, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isAshr, tests: oneUse}, {of: 4, at: 0, kind: isConstant, tests: integer}, {of: 4, at: 1, kind: isAdd}, {of: 6, at: 0, same: 3}, {of: 6, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.ints[8].Ult(number(m.width(0), int64(m.width(0)))) {
+			return m.make(isAshr, 0, m.typeOf(0), m.make(isAnd, 0, m.typeOf(0), m.splat(2), m.make(isAshr, 0, m.typeOf(0), m.splat(5), m.splat(8))), m.values[3])
+		}
+		return nil
+	}},
+	// (or (shl! C1 x) (shl! C2 (add x C3))) => (shl (or C1 (shl C2 C3)) x) if C3 < width(x)
+	{"bitwise-shifted-constants/or/shl", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isShl, tests: oneUse}, {of: 1, at: 0, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isShl, tests: oneUse}, {of: 4, at: 0, kind: isConstant, tests: integer}, {of: 4, at: 1, kind: isAdd}, {of: 6, at: 0, same: 3}, {of: 6, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.ints[8].Ult(number(m.width(0), int64(m.width(0)))) {
+			return m.make(isShl, 0, m.typeOf(0), m.make(isOr, 0, m.typeOf(0), m.splat(2), m.make(isShl, 0, m.typeOf(0), m.splat(5), m.splat(8))), m.values[3])
+		}
+		return nil
+	}},
+	// (or (lshr! C1 x) (lshr! C2 (add x C3))) => (lshr (or C1 (lshr C2 C3)) x) if C3 < width(x)
+	{"bitwise-shifted-constants/or/lshr", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isLshr, tests: oneUse}, {of: 1, at: 0, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isLshr, tests: oneUse}, {of: 4, at: 0, kind: isConstant, tests: integer}, {of: 4, at: 1, kind: isAdd}, {of: 6, at: 0, same: 3}, {of: 6, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.ints[8].Ult(number(m.width(0), int64(m.width(0)))) {
+			return m.make(isLshr, 0, m.typeOf(0), m.make(isOr, 0, m.typeOf(0), m.splat(2), m.make(isLshr, 0, m.typeOf(0), m.splat(5), m.splat(8))), m.values[3])
+		}
+		return nil
+	}},
+	// (or (ashr! C1 x) (ashr! C2 (add x C3))) => (ashr (or C1 (ashr C2 C3)) x) if C3 < width(x)
+	{"bitwise-shifted-constants/or/ashr", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isAshr, tests: oneUse}, {of: 1, at: 0, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isAshr, tests: oneUse}, {of: 4, at: 0, kind: isConstant, tests: integer}, {of: 4, at: 1, kind: isAdd}, {of: 6, at: 0, same: 3}, {of: 6, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.ints[8].Ult(number(m.width(0), int64(m.width(0)))) {
+			return m.make(isAshr, 0, m.typeOf(0), m.make(isOr, 0, m.typeOf(0), m.splat(2), m.make(isAshr, 0, m.typeOf(0), m.splat(5), m.splat(8))), m.values[3])
+		}
+		return nil
+	}},
+	// (xor (shl! C1 x) (shl! C2 (add x C3))) => (shl (xor C1 (shl C2 C3)) x) if C3 < width(x)
+	{"bitwise-shifted-constants/xor/shl", []node{{kind: isXor, tests: commutes}, {of: 0, at: 0, kind: isShl, tests: oneUse}, {of: 1, at: 0, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isShl, tests: oneUse}, {of: 4, at: 0, kind: isConstant, tests: integer}, {of: 4, at: 1, kind: isAdd}, {of: 6, at: 0, same: 3}, {of: 6, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.ints[8].Ult(number(m.width(0), int64(m.width(0)))) {
+			return m.make(isShl, 0, m.typeOf(0), m.make(isXor, 0, m.typeOf(0), m.splat(2), m.make(isShl, 0, m.typeOf(0), m.splat(5), m.splat(8))), m.values[3])
+		}
+		return nil
+	}},
+	// (xor (lshr! C1 x) (lshr! C2 (add x C3))) => (lshr (xor C1 (lshr C2 C3)) x) if C3 < width(x)
+	{"bitwise-shifted-constants/xor/lshr", []node{{kind: isXor, tests: commutes}, {of: 0, at: 0, kind: isLshr, tests: oneUse}, {of: 1, at: 0, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isLshr, tests: oneUse}, {of: 4, at: 0, kind: isConstant, tests: integer}, {of: 4, at: 1, kind: isAdd}, {of: 6, at: 0, same: 3}, {of: 6, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.ints[8].Ult(number(m.width(0), int64(m.width(0)))) {
+			return m.make(isLshr, 0, m.typeOf(0), m.make(isXor, 0, m.typeOf(0), m.splat(2), m.make(isLshr, 0, m.typeOf(0), m.splat(5), m.splat(8))), m.values[3])
+		}
+		return nil
+	}},
+	// (xor (ashr! C1 x) (ashr! C2 (add x C3))) => (ashr (xor C1 (ashr C2 C3)) x) if C3 < width(x)
+	{"bitwise-shifted-constants/xor/ashr", []node{{kind: isXor, tests: commutes}, {of: 0, at: 0, kind: isAshr, tests: oneUse}, {of: 1, at: 0, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isAshr, tests: oneUse}, {of: 4, at: 0, kind: isConstant, tests: integer}, {of: 4, at: 1, kind: isAdd}, {of: 6, at: 0, same: 3}, {of: 6, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.ints[8].Ult(number(m.width(0), int64(m.width(0)))) {
+			return m.make(isAshr, 0, m.typeOf(0), m.make(isXor, 0, m.typeOf(0), m.splat(2), m.make(isAshr, 0, m.typeOf(0), m.splat(5), m.splat(8))), m.values[3])
+		}
+		return nil
+	}},
+	// (and (lshr! x {width(x) - 1}) (zext! c)) => (zext (and (icmp slt x 0) c)) if width(c) == 1
+	{"bitwise-with-sign/and", []node{{kind: isAnd, tests: commutes}, {of: 0, at: 0, kind: isLshr, tests: oneUse}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isZext, tests: oneUse}, {of: 4, at: 0, tests: ofBools}}, func(m *Matcher) *ir.Value {
+		if 1 < m.width(0) && m.ints[3].Eq(number(m.width(0), int64(m.width(0))).Sub(number(m.width(0), 1))) && number(64, int64(1)).Eq(number(64, 1)) {
+			return m.make(isZext, 0, m.typeOf(0), m.make(isAnd, 0, m.typeOf(5), m.compare(ir.SLT, 0, m.values[2], ir.Zero(m.typeOf(0))), m.values[5]))
+		}
+		return nil
+	}},
+	// (or (lshr! x {width(x) - 1}) (zext! c)) => (zext (or (icmp slt x 0) c)) if width(c) == 1
+	{"bitwise-with-sign/or", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isLshr, tests: oneUse}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isZext, tests: oneUse}, {of: 4, at: 0, tests: ofBools}}, func(m *Matcher) *ir.Value {
+		if 1 < m.width(0) && m.ints[3].Eq(number(m.width(0), int64(m.width(0))).Sub(number(m.width(0), 1))) && number(64, int64(1)).Eq(number(64, 1)) {
+			return m.make(isZext, 0, m.typeOf(0), m.make(isOr, 0, m.typeOf(5), m.compare(ir.SLT, 0, m.values[2], ir.Zero(m.typeOf(0))), m.values[5]))
+		}
+		return nil
+	}},
+	// (xor (lshr! x {width(x) - 1}) (zext! c)) => (zext (xor (icmp slt x 0) c)) if width(c) == 1
+	{"bitwise-with-sign/xor", []node{{kind: isXor, tests: commutes}, {of: 0, at: 0, kind: isLshr, tests: oneUse}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isZext, tests: oneUse}, {of: 4, at: 0, tests: ofBools}}, func(m *Matcher) *ir.Value {
+		if 1 < m.width(0) && m.ints[3].Eq(number(m.width(0), int64(m.width(0))).Sub(number(m.width(0), 1))) && number(64, int64(1)).Eq(number(64, 1)) {
+			return m.make(isZext, 0, m.typeOf(0), m.make(isXor, 0, m.typeOf(5), m.compare(ir.SLT, 0, m.values[2], ir.Zero(m.typeOf(0))), m.values[5]))
+		}
+		return nil
+	}},
+	// (and (umax x C1) C2) => (and x C2) if cttz(C2) >= width(x) - ctlz(C1)
+	{"mask-above-umax", []node{{kind: isAnd}, {of: 0, at: 0, kind: isUmax}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if count(apint.Int.TrailingZeros, m.ints[4]).Uge(number(m.width(0), int64(m.width(0))).Sub(count(apint.Int.LeadingZeros, m.ints[3]))) {
+			return m.make(isAnd, 0, m.typeOf(0), m.values[2], m.splat(4))
+		}
+		return nil
+	}},
+	// (or (not! (shl -1 n)) (shl! 1 n)) => (lshr -1 (sub {width(n) - 1} n))
+	{"mask-through-bit", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isXor, tests: oneUse}, {of: 1, at: 0, kind: isShl}, {of: 2, at: 0, kind: isConstant, tests: allOnes}, {of: 2, at: 1}, {of: 1, at: 1, kind: isConstant, tests: allOnes}, {of: 0, at: 1, kind: isShl, tests: oneUse}, {of: 6, at: 0, kind: isConstant, tests: one}, {of: 6, at: 1, same: 4}}, func(m *Matcher) *ir.Value {
+		return m.make(isLshr, 0, m.typeOf(0), ir.ConstAPInt(m.typeOf(0), number(m.width(0), -1)), m.make(isSub, 0, m.typeOf(0), ir.ConstAPInt(m.typeOf(0), number(m.width(0), int64(m.width(0))).Sub(number(m.width(0), 1))), m.values[4]))
+	}},
+	// (or (shl! x n) (lshr! y (sub! {width(x)} n))) => (fshl x y n)
+	{"funnel-left", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isShl, tests: oneUse}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isLshr, tests: oneUse}, {of: 4, at: 0}, {of: 4, at: 1, kind: isSub, tests: oneUse}, {of: 6, at: 0, kind: isConstant, tests: integer}, {of: 6, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
+		if m.ints[7].Eq(number(m.width(0), int64(m.width(0)))) {
+			return m.make(isFshl, 0, m.typeOf(0), m.values[2], m.values[5], m.values[3])
+		}
+		return nil
+	}},
+	// (or (lshr! y n) (shl! x (sub! {width(x)} n))) => (fshr x y n)
+	{"funnel-right", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isLshr, tests: oneUse}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isShl, tests: oneUse}, {of: 4, at: 0}, {of: 4, at: 1, kind: isSub, tests: oneUse}, {of: 6, at: 0, kind: isConstant, tests: integer}, {of: 6, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
+		if m.ints[7].Eq(number(m.width(0), int64(m.width(0)))) {
+			return m.make(isFshr, 0, m.typeOf(0), m.values[5], m.values[2], m.values[3])
+		}
+		return nil
+	}},
 	// (or (shl! x C1) (lshr! y C2)) => (fshl x y C1) if C1 + C2 == width(x) && C1 < width(x) && C2 < width(x)
 	{"rotate-constant", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isShl, tests: oneUse}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isLshr, tests: oneUse}, {of: 4, at: 0}, {of: 4, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
 		if (m.ints[3].Add(m.ints[6]).Eq(number(m.width(0), int64(m.width(0)))) && m.ints[3].Ult(number(m.width(0), int64(m.width(0))))) && m.ints[6].Ult(number(m.width(0), int64(m.width(0)))) {
 			return m.make(isFshl, 0, m.typeOf(0), m.values[2], m.values[5], m.splat(3))
-		}
-		return nil
-	}},
-	// (or (shl! x n) (lshr! x (sub! {width(x)} n))) => (fshl x x n)
-	{"rotate-left", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isShl, tests: oneUse}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isLshr, tests: oneUse}, {of: 4, at: 0, same: 2}, {of: 4, at: 1, kind: isSub, tests: oneUse}, {of: 6, at: 0, kind: isConstant, tests: integer}, {of: 6, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
-		if m.ints[7].Eq(number(m.width(0), int64(m.width(0)))) {
-			return m.make(isFshl, 0, m.typeOf(0), m.values[2], m.values[2], m.values[3])
-		}
-		return nil
-	}},
-	// (or (lshr! x n) (shl! x (sub! {width(x)} n))) => (fshr x x n)
-	{"rotate-right", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isLshr, tests: oneUse}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isShl, tests: oneUse}, {of: 4, at: 0, same: 2}, {of: 4, at: 1, kind: isSub, tests: oneUse}, {of: 6, at: 0, kind: isConstant, tests: integer}, {of: 6, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
-		if m.ints[7].Eq(number(m.width(0), int64(m.width(0)))) {
-			return m.make(isFshr, 0, m.typeOf(0), m.values[2], m.values[2], m.values[3])
 		}
 		return nil
 	}},
@@ -1513,6 +1673,20 @@ var table = [...]rule{
 		}
 		return nil
 	}},
+	// (trunc (lshr! (sext! x) C)) => (trunc (ashr x {trunc(C)})) if C < width(x) && C <= width(C) - width(x)
+	{"trunc-shifted-wide-extension", []node{{kind: isTrunc}, {of: 0, at: 0, kind: isLshr, tests: oneUse}, {of: 1, at: 0, kind: isSext, tests: oneUse}, {of: 2, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.width(0) < m.width(1) && m.width(0) < m.width(3) && m.width(3) < m.width(1) && m.width(3) <= m.width(1) && fits(int64(m.width(3)), m.width(1)) && (m.ints[4].Ult(number(m.width(1), int64(m.width(3)))) && m.ints[4].Ule(number(m.width(1), int64(m.width(1))).Sub(number(m.width(1), int64(m.width(3)))))) {
+			return m.make(isTrunc, 0, m.typeOf(0), m.make(isAshr, 0, m.typeOf(3), m.values[3], ir.ConstAPInt(m.typeOf(3), m.ints[4].Trunc(m.width(3)))))
+		}
+		return nil
+	}},
+	// (sext (ashr! (shl! t@(trunc x) C1) C2)) => (ashr (shl x {zext(C1) + width(x) - width(t)}) {zext(C2) + width(x) - width(t)}) if C1 < width(t) && C2 < width(t)
+	{"sext-extended-part", []node{{kind: isSext}, {of: 0, at: 0, kind: isAshr, tests: oneUse}, {of: 1, at: 0, kind: isShl, tests: oneUse}, {of: 2, at: 0, kind: isTrunc}, {of: 3, at: 0}, {of: 2, at: 1, kind: isConstant, tests: integer}, {of: 1, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(4) == m.typeOf(0) && m.width(1) < m.width(0) && m.width(1) <= m.width(0) && fits(int64(m.width(1)), m.width(0)) && (m.ints[5].Ult(number(m.width(1), int64(m.width(1)))) && m.ints[6].Ult(number(m.width(1), int64(m.width(1))))) {
+			return m.make(isAshr, 0, m.typeOf(0), m.make(isShl, 0, m.typeOf(0), m.values[4], ir.ConstAPInt(m.typeOf(0), m.ints[5].ZExt(m.width(0)).Add(number(m.width(0), int64(m.width(0)))).Sub(number(m.width(0), int64(m.width(1)))))), ir.ConstAPInt(m.typeOf(0), m.ints[6].ZExt(m.width(0)).Add(number(m.width(0), int64(m.width(0)))).Sub(number(m.width(0), int64(m.width(1))))))
+		}
+		return nil
+	}},
 	// (icmp ule x C) => (icmp {strict(ule)} x {C + 1}) if C != -1
 	{"compare-or-equal/ule", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.ULE}, {of: 0, at: 0, tests: ofIntegers}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
 		if !m.ints[2].Eq(number(m.width(1), -1)) {
@@ -1965,11 +2139,35 @@ var table = [...]rule{
 		return nil
 	}},
 	// (icmp eq (or! (xor! a b) (xor! c d)) 0) => (and (icmp eq a b) (icmp eq c d))
-	{"differences-are-zero", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 0, at: 0, kind: isOr, tests: commutes | oneUse}, {of: 1, at: 0, kind: isXor, tests: commutes | oneUse}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1, kind: isXor, tests: commutes | oneUse}, {of: 5, at: 0}, {of: 5, at: 1}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+	{"differences-are-zero/eq/xor/xor", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 0, at: 0, kind: isOr, tests: commutes | oneUse}, {of: 1, at: 0, kind: isXor, tests: commutes | oneUse}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1, kind: isXor, tests: commutes | oneUse}, {of: 5, at: 0}, {of: 5, at: 1}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		return m.make(isAnd, 0, m.typeOf(0), m.compare(ir.EQ, 0, m.values[3], m.values[4]), m.compare(ir.EQ, 0, m.values[6], m.values[7]))
+	}},
+	// (icmp eq (or! (xor! a b) (sub! c d)) 0) => (and (icmp eq a b) (icmp eq c d))
+	{"differences-are-zero/eq/xor/sub", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 0, at: 0, kind: isOr, tests: commutes | oneUse}, {of: 1, at: 0, kind: isXor, tests: commutes | oneUse}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1, kind: isSub, tests: oneUse}, {of: 5, at: 0}, {of: 5, at: 1}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		return m.make(isAnd, 0, m.typeOf(0), m.compare(ir.EQ, 0, m.values[3], m.values[4]), m.compare(ir.EQ, 0, m.values[6], m.values[7]))
+	}},
+	// (icmp eq (or! (sub! a b) (xor! c d)) 0) => (and (icmp eq a b) (icmp eq c d))
+	{"differences-are-zero/eq/sub/xor", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 0, at: 0, kind: isOr, tests: commutes | oneUse}, {of: 1, at: 0, kind: isSub, tests: oneUse}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1, kind: isXor, tests: commutes | oneUse}, {of: 5, at: 0}, {of: 5, at: 1}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		return m.make(isAnd, 0, m.typeOf(0), m.compare(ir.EQ, 0, m.values[3], m.values[4]), m.compare(ir.EQ, 0, m.values[6], m.values[7]))
+	}},
+	// (icmp eq (or! (sub! a b) (sub! c d)) 0) => (and (icmp eq a b) (icmp eq c d))
+	{"differences-are-zero/eq/sub/sub", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 0, at: 0, kind: isOr, tests: commutes | oneUse}, {of: 1, at: 0, kind: isSub, tests: oneUse}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1, kind: isSub, tests: oneUse}, {of: 5, at: 0}, {of: 5, at: 1}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
 		return m.make(isAnd, 0, m.typeOf(0), m.compare(ir.EQ, 0, m.values[3], m.values[4]), m.compare(ir.EQ, 0, m.values[6], m.values[7]))
 	}},
 	// (icmp ne (or! (xor! a b) (xor! c d)) 0) => (or (icmp ne a b) (icmp ne c d))
-	{"differences-are-not-zero", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.NE}, {of: 0, at: 0, kind: isOr, tests: commutes | oneUse}, {of: 1, at: 0, kind: isXor, tests: commutes | oneUse}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1, kind: isXor, tests: commutes | oneUse}, {of: 5, at: 0}, {of: 5, at: 1}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+	{"differences-are-zero/ne/xor/xor", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.NE}, {of: 0, at: 0, kind: isOr, tests: commutes | oneUse}, {of: 1, at: 0, kind: isXor, tests: commutes | oneUse}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1, kind: isXor, tests: commutes | oneUse}, {of: 5, at: 0}, {of: 5, at: 1}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		return m.make(isOr, 0, m.typeOf(0), m.compare(ir.NE, 0, m.values[3], m.values[4]), m.compare(ir.NE, 0, m.values[6], m.values[7]))
+	}},
+	// (icmp ne (or! (xor! a b) (sub! c d)) 0) => (or (icmp ne a b) (icmp ne c d))
+	{"differences-are-zero/ne/xor/sub", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.NE}, {of: 0, at: 0, kind: isOr, tests: commutes | oneUse}, {of: 1, at: 0, kind: isXor, tests: commutes | oneUse}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1, kind: isSub, tests: oneUse}, {of: 5, at: 0}, {of: 5, at: 1}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		return m.make(isOr, 0, m.typeOf(0), m.compare(ir.NE, 0, m.values[3], m.values[4]), m.compare(ir.NE, 0, m.values[6], m.values[7]))
+	}},
+	// (icmp ne (or! (sub! a b) (xor! c d)) 0) => (or (icmp ne a b) (icmp ne c d))
+	{"differences-are-zero/ne/sub/xor", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.NE}, {of: 0, at: 0, kind: isOr, tests: commutes | oneUse}, {of: 1, at: 0, kind: isSub, tests: oneUse}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1, kind: isXor, tests: commutes | oneUse}, {of: 5, at: 0}, {of: 5, at: 1}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		return m.make(isOr, 0, m.typeOf(0), m.compare(ir.NE, 0, m.values[3], m.values[4]), m.compare(ir.NE, 0, m.values[6], m.values[7]))
+	}},
+	// (icmp ne (or! (sub! a b) (sub! c d)) 0) => (or (icmp ne a b) (icmp ne c d))
+	{"differences-are-zero/ne/sub/sub", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.NE}, {of: 0, at: 0, kind: isOr, tests: commutes | oneUse}, {of: 1, at: 0, kind: isSub, tests: oneUse}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1, kind: isSub, tests: oneUse}, {of: 5, at: 0}, {of: 5, at: 1}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
 		return m.make(isOr, 0, m.typeOf(0), m.compare(ir.NE, 0, m.values[3], m.values[4]), m.compare(ir.NE, 0, m.values[6], m.values[7]))
 	}},
 	// (icmp P (lshr exact x y) 0) => (icmp P x 0) if isEquality(P)
@@ -2451,6 +2649,210 @@ var table = [...]rule{
 	// (icmp sgt (ucmp x y) -1) => (icmp uge x y)
 	{"three-way-at-least/ucmp", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.SGT}, {of: 0, at: 0, kind: isUcmp}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
 		return m.compare(ir.UGE, 0, m.values[2], m.values[3])
+	}},
+	// (icmp ult (scmp x y) 2) => (icmp sge x y)
+	{"three-way-unsigned-order/scmp", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.ULT}, {of: 0, at: 0, kind: isScmp}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if fits(2, m.width(1)) && m.ints[4].Eq(number(m.width(1), 2)) {
+			return m.compare(ir.SGE, 0, m.values[2], m.values[3])
+		}
+		return nil
+	}},
+	// (icmp ult (ucmp x y) 2) => (icmp uge x y)
+	{"three-way-unsigned-order/ucmp", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.ULT}, {of: 0, at: 0, kind: isUcmp}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if fits(2, m.width(1)) && m.ints[4].Eq(number(m.width(1), 2)) {
+			return m.compare(ir.UGE, 0, m.values[2], m.values[3])
+		}
+		return nil
+	}},
+	// (icmp ult t@(trunc! (lshr! x C1)) C2) => (icmp eq (and x {zext(-C2) << C1}) 0) if isPowerOfTwo(C2)
+	{"compare-truncated-shift", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.ULT}, {of: 0, at: 0, kind: isTrunc, tests: oneUse}, {of: 1, at: 0, kind: isLshr, tests: oneUse}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.width(1) < m.width(2) && m.width(1) <= m.width(2) && count(apint.Int.OnesCount, m.ints[5]).Eq(number(m.width(1), 1)) {
+			return m.compare(ir.EQ, 0, m.make(isAnd, 0, m.typeOf(2), m.values[3], ir.ConstAPInt(m.typeOf(2), shl(m.ints[5].Neg().ZExt(m.width(2)), m.ints[4]))), ir.Zero(m.typeOf(2)))
+		}
+		return nil
+	}},
+	// (icmp ugt t@(trunc! (lshr! x C1)) C2) => (icmp ne (and x {zext(^C2) << C1}) 0) if isMask(C2)
+	{"compare-truncated-shift-above", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.UGT}, {of: 0, at: 0, kind: isTrunc, tests: oneUse}, {of: 1, at: 0, kind: isLshr, tests: oneUse}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.width(1) < m.width(2) && m.width(1) <= m.width(2) && (!m.ints[5].Eq(number(m.width(1), 0)) && m.ints[5].Add(number(m.width(1), 1)).And(m.ints[5]).Eq(number(m.width(1), 0))) {
+			return m.compare(ir.NE, 0, m.make(isAnd, 0, m.typeOf(2), m.values[3], ir.ConstAPInt(m.typeOf(2), shl(m.ints[5].Not().ZExt(m.width(2)), m.ints[4]))), ir.Zero(m.typeOf(2)))
+		}
+		return nil
+	}},
+	// (icmp ult (ashr x C1) C2) => (icmp ult x {C2 << C1}) if ashr(C2 << C1, C1) == C2
+	{"signed-shift-unsigned-below", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.ULT}, {of: 0, at: 0, kind: isAshr}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if ashr(shl(m.ints[4], m.ints[3]), m.ints[3]).Eq(m.ints[4]) {
+			return m.compare(ir.ULT, 0, m.values[2], ir.ConstAPInt(m.typeOf(1), shl(m.ints[4], m.ints[3])))
+		}
+		return nil
+	}},
+	// (icmp ugt (ashr x C1) C2) => (icmp ugt x {C2 << C1 | lowBits(C1)}) if ashr(C2 << C1, C1) == C2
+	{"signed-shift-unsigned-above", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.UGT}, {of: 0, at: 0, kind: isAshr}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if ashr(shl(m.ints[4], m.ints[3]), m.ints[3]).Eq(m.ints[4]) {
+			return m.compare(ir.UGT, 0, m.values[2], ir.ConstAPInt(m.typeOf(1), shl(m.ints[4], m.ints[3]).Or(shl(number(m.width(1), -1), m.ints[3]).Not())))
+		}
+		return nil
+	}},
+	// (icmp ult (ashr x C1) C2) => (icmp sgt x -1) if ashr(C2 << C1, C1) != C2
+	{"signed-shift-with-gap/ult", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.ULT}, {of: 0, at: 0, kind: isAshr}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if !ashr(shl(m.ints[4], m.ints[3]), m.ints[3]).Eq(m.ints[4]) {
+			return m.compare(ir.SGT, 0, m.values[2], ir.ConstAPInt(m.typeOf(1), number(m.width(1), -1)))
+		}
+		return nil
+	}},
+	// (icmp ugt (ashr x C1) C2) => (icmp slt x 0) if ashr(C2 << C1, C1) != C2
+	{"signed-shift-with-gap/ugt", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.UGT}, {of: 0, at: 0, kind: isAshr}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if !ashr(shl(m.ints[4], m.ints[3]), m.ints[3]).Eq(m.ints[4]) {
+			return m.compare(ir.SLT, 0, m.values[2], ir.Zero(m.typeOf(1)))
+		}
+		return nil
+	}},
+	// (icmp slt (shl nsw x y) 1) => (icmp slt x 1) if width(x) > 1
+	{"signed-shift-keeps-sign/slt", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.SLT}, {of: 0, at: 0, kind: isShl, flags: ir.NSW}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, tests: one}}, func(m *Matcher) *ir.Value {
+		if number(64, int64(m.width(1))).Ugt(number(64, 1)) {
+			return m.compare(ir.SLT, 0, m.values[2], ir.ConstAPInt(m.typeOf(1), number(m.width(1), 1)))
+		}
+		return nil
+	}},
+	// (icmp sgt (shl nsw x y) -1) => (icmp sgt x -1) if width(x) > 1
+	{"signed-shift-keeps-sign/sgt", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.SGT}, {of: 0, at: 0, kind: isShl, flags: ir.NSW}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
+		if number(64, int64(m.width(1))).Ugt(number(64, 1)) {
+			return m.compare(ir.SGT, 0, m.values[2], ir.ConstAPInt(m.typeOf(1), number(m.width(1), -1)))
+		}
+		return nil
+	}},
+	// (icmp P (mul nsw x C1) C2) => (icmp P x {sdiv(C2, C1)}) if isEquality(P) && C1 != 0 && srem(C2, C1) == 0
+	{"equal-negative-multiple", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isMul, flags: ir.NSW}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if (((m.predicates[0] == ir.EQ) || (m.predicates[0] == ir.NE)) && !m.ints[3].Eq(number(m.width(1), 0))) && divide(apint.Int.SRem, m.ints[4], m.ints[3]).Eq(number(m.width(1), 0)) {
+			return m.compare(m.predicates[0], 0, m.values[2], ir.ConstAPInt(m.typeOf(1), divide(apint.Int.SDiv, m.ints[4], m.ints[3])))
+		}
+		return nil
+	}},
+	// (icmp P (mul nsw x y) 0) => (icmp P x 0) if isEquality(P) && nonZero(y)
+	{"product-is-zero/nsw", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isMul, tests: commutes, flags: ir.NSW}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		if ((m.predicates[0] == ir.EQ) || (m.predicates[0] == ir.NE)) && m.Facts.IsNonZero(m.values[3]) {
+			return m.compare(m.predicates[0], 0, m.values[2], ir.Zero(m.typeOf(1)))
+		}
+		return nil
+	}},
+	// (icmp P (mul nuw x y) 0) => (icmp P x 0) if isEquality(P) && nonZero(y)
+	{"product-is-zero/nuw", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isMul, tests: commutes, flags: ir.NUW}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		if ((m.predicates[0] == ir.EQ) || (m.predicates[0] == ir.NE)) && m.Facts.IsNonZero(m.values[3]) {
+			return m.compare(m.predicates[0], 0, m.values[2], ir.Zero(m.typeOf(1)))
+		}
+		return nil
+	}},
+	// (icmp P (mul nsw x x) 0) => (icmp P x 0) if isEquality(P)
+	{"square-is-zero/nsw", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isMul, tests: commutes, flags: ir.NSW}, {of: 1, at: 0}, {of: 1, at: 1, same: 2}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		if (m.predicates[0] == ir.EQ) || (m.predicates[0] == ir.NE) {
+			return m.compare(m.predicates[0], 0, m.values[2], ir.Zero(m.typeOf(1)))
+		}
+		return nil
+	}},
+	// (icmp P (mul nuw x x) 0) => (icmp P x 0) if isEquality(P)
+	{"square-is-zero/nuw", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isMul, tests: commutes, flags: ir.NUW}, {of: 1, at: 0}, {of: 1, at: 1, same: 2}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		if (m.predicates[0] == ir.EQ) || (m.predicates[0] == ir.NE) {
+			return m.compare(m.predicates[0], 0, m.values[2], ir.Zero(m.typeOf(1)))
+		}
+		return nil
+	}},
+	// (icmp P (sdiv exact x C1) C2) => (icmp P x {C1 * C2}) if isEquality(P) && !smulOverflows(C1, C2)
+	{"equal-exact-quotient", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isSdiv, flags: ir.Exact}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if ((m.predicates[0] == ir.EQ) || (m.predicates[0] == ir.NE)) && !(overflows(m.ints[3].SMulOverflow(m.ints[4]))) {
+			return m.compare(m.predicates[0], 0, m.values[2], ir.ConstAPInt(m.typeOf(1), m.ints[3].Mul(m.ints[4])))
+		}
+		return nil
+	}},
+	// (icmp ugt (udiv C1 x) C2) => (icmp ule x {C1 / (C2 + 1)}) if C2 != -1
+	{"constant-quotient-above", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.UGT}, {of: 0, at: 0, kind: isUdiv}, {of: 1, at: 0, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if !m.ints[4].Eq(number(m.width(1), -1)) {
+			return m.compare(ir.ULE, 0, m.values[3], ir.ConstAPInt(m.typeOf(1), divide(apint.Int.UDiv, m.ints[2], m.ints[4].Add(number(m.width(1), 1)))))
+		}
+		return nil
+	}},
+	// (icmp ult (udiv C1 x) C2) => (icmp ugt x {C1 / C2}) if C2 != 0
+	{"constant-quotient-below", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.ULT}, {of: 0, at: 0, kind: isUdiv}, {of: 1, at: 0, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if !m.ints[4].Eq(number(m.width(1), 0)) {
+			return m.compare(ir.UGT, 0, m.values[3], ir.ConstAPInt(m.typeOf(1), divide(apint.Int.UDiv, m.ints[2], m.ints[4])))
+		}
+		return nil
+	}},
+	// (icmp P (bswap x) C) => (icmp P x (bswap C)) if isEquality(P)
+	{"equal-permutation/bswap", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isBswap}, {of: 1, at: 0}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.width(1)%16 == 0 && ((m.predicates[0] == ir.EQ) || (m.predicates[0] == ir.NE)) {
+			return m.compare(m.predicates[0], 0, m.values[2], m.make(isBswap, 0, m.typeOf(1), m.splat(3)))
+		}
+		return nil
+	}},
+	// (icmp P (bitreverse x) C) => (icmp P x (bitreverse C)) if isEquality(P)
+	{"equal-permutation/bitreverse", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isBitreverse}, {of: 1, at: 0}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if (m.predicates[0] == ir.EQ) || (m.predicates[0] == ir.NE) {
+			return m.compare(m.predicates[0], 0, m.values[2], m.make(isBitreverse, 0, m.typeOf(1), m.splat(3)))
+		}
+		return nil
+	}},
+	// (icmp ugt (cttz! x C1) C2) => (icmp eq (and x {lowBits(C2 + 1)}) 0) if C2 < width(x)
+	{"many-trailing-zeros", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.UGT}, {of: 0, at: 0, kind: isCttz, tests: oneUse}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.ints[4].Ult(number(m.width(1), int64(m.width(1)))) {
+			return m.compare(ir.EQ, 0, m.make(isAnd, 0, m.typeOf(1), m.values[2], ir.ConstAPInt(m.typeOf(1), shl(number(m.width(1), -1), m.ints[4].Add(number(m.width(1), 1))).Not())), ir.Zero(m.typeOf(1)))
+		}
+		return nil
+	}},
+	// (icmp ult (cttz! x C1) C2) => (icmp ne (and x {lowBits(C2)}) 0) if C2 <= width(x)
+	{"few-trailing-zeros", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.ULT}, {of: 0, at: 0, kind: isCttz, tests: oneUse}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.ints[4].Ule(number(m.width(1), int64(m.width(1)))) {
+			return m.compare(ir.NE, 0, m.make(isAnd, 0, m.typeOf(1), m.values[2], ir.ConstAPInt(m.typeOf(1), shl(number(m.width(1), -1), m.ints[4]).Not())), ir.Zero(m.typeOf(1)))
+		}
+		return nil
+	}},
+	// (icmp P (ssub.sat x y) 0) => (icmp P x y) if !isUnsigned(P) && width(x) > 1
+	{"signed-saturated-difference-with-zero", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isSsubSat}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		if !(!(m.predicates[0].Signed() == m.predicates[0])) && number(64, int64(m.width(1))).Ugt(number(64, 1)) {
+			return m.compare(m.predicates[0], 0, m.values[2], m.values[3])
+		}
+		return nil
+	}},
+	// (icmp P (usub.sat x C1) C2) => (icmp P x {C1 + C2}) if !isSigned(P) && !uaddOverflows(C1, C2) && (C2 != 0 || P == ugt)
+	{"compare-saturated-difference", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isUsubSat}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if (!(!(m.predicates[0].Unsigned() == m.predicates[0])) && !(overflows(m.ints[3].UAddOverflow(m.ints[4])))) && (!m.ints[4].Eq(number(m.width(1), 0)) || (m.predicates[0] == ir.UGT)) {
+			return m.compare(m.predicates[0], 0, m.values[2], ir.ConstAPInt(m.typeOf(1), m.ints[3].Add(m.ints[4])))
+		}
+		return nil
+	}},
+	// (icmp P (uadd.sat x C1) C2) => (icmp P x {C2 - C1}) if !isSigned(P) && C2 >= C1 && (C2 != -1 || P == ult)
+	{"compare-saturated-sum", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isUaddSat}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if (!(!(m.predicates[0].Unsigned() == m.predicates[0])) && m.ints[4].Uge(m.ints[3])) && (!m.ints[4].Eq(number(m.width(1), -1)) || (m.predicates[0] == ir.ULT)) {
+			return m.compare(m.predicates[0], 0, m.values[2], ir.ConstAPInt(m.typeOf(1), m.ints[4].Sub(m.ints[3])))
+		}
+		return nil
+	}},
+	// (icmp slt (or x (add x -1)) 0) => (icmp slt x {0 + 1}) if width(x) > 1
+	{"sign-of-or-with-decrement/slt", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.SLT}, {of: 0, at: 0, kind: isOr, tests: commutes}, {of: 1, at: 0}, {of: 1, at: 1, kind: isAdd}, {of: 3, at: 0, same: 2}, {of: 3, at: 1, kind: isConstant, tests: allOnes}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		if number(64, int64(m.width(1))).Ugt(number(64, 1)) {
+			return m.compare(ir.SLT, 0, m.values[2], ir.ConstAPInt(m.typeOf(1), number(m.width(1), 0).Add(number(m.width(1), 1))))
+		}
+		return nil
+	}},
+	// (icmp sgt (or x (add x -1)) -1) => (icmp sgt x {-1 + 1}) if width(x) > 1
+	{"sign-of-or-with-decrement/sgt", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.SGT}, {of: 0, at: 0, kind: isOr, tests: commutes}, {of: 1, at: 0}, {of: 1, at: 1, kind: isAdd}, {of: 3, at: 0, same: 2}, {of: 3, at: 1, kind: isConstant, tests: allOnes}, {of: 0, at: 1, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
+		if number(64, int64(m.width(1))).Ugt(number(64, 1)) {
+			return m.compare(ir.SGT, 0, m.values[2], ir.ConstAPInt(m.typeOf(1), number(m.width(1), -1).Add(number(m.width(1), 1))))
+		}
+		return nil
+	}},
+	// (icmp slt (and x (neg x)) 0) => (icmp eq x {signBit})
+	{"sign-of-lowest-bit/slt", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.SLT}, {of: 0, at: 0, kind: isAnd, tests: commutes}, {of: 1, at: 0}, {of: 1, at: 1, kind: isSub}, {of: 3, at: 0, kind: isConstant, tests: zero}, {of: 3, at: 1, same: 2}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		return m.compare(ir.EQ, 0, m.values[2], ir.ConstAPInt(m.typeOf(1), lshr(number(m.width(1), -1), number(m.width(1), 1)).Not()))
+	}},
+	// (icmp sgt (and x (neg x)) -1) => (icmp ne x {signBit})
+	{"sign-of-lowest-bit/sgt", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.SGT}, {of: 0, at: 0, kind: isAnd, tests: commutes}, {of: 1, at: 0}, {of: 1, at: 1, kind: isSub}, {of: 3, at: 0, kind: isConstant, tests: zero}, {of: 3, at: 1, same: 2}, {of: 0, at: 1, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
+		return m.compare(ir.NE, 0, m.values[2], ir.ConstAPInt(m.typeOf(1), lshr(number(m.width(1), -1), number(m.width(1), 1)).Not()))
+	}},
+	// (icmp sgt (smin x y) 0) => (icmp sgt x 0) if nonNegative(y) && nonZero(y)
+	{"positive-minimum", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.SGT}, {of: 0, at: 0, kind: isSmin, tests: commutes}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		if m.zeroBits(m.values[3], lshr(number(m.width(1), -1), number(m.width(1), 1)).Not()) && m.Facts.IsNonZero(m.values[3]) {
+			return m.compare(ir.SGT, 0, m.values[2], ir.Zero(m.typeOf(1)))
+		}
+		return nil
 	}},
 	// (not (icmp! P x y)) => (icmp {inverse(P)} x y)
 	{"not-compare", []node{{kind: isXor}, {of: 0, at: 0, kind: isIcmp, tests: commutes | oneUse}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
@@ -2992,6 +3394,213 @@ var table = [...]rule{
 	{"compare-extreme-within-operand/umax", []node{{kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.ULE}, {of: 0, at: 0, kind: isUmax, tests: commutes}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, same: 2}}, func(m *Matcher) *ir.Value {
 		return m.compare(ir.ULE, 0, m.values[3], m.values[2])
 	}},
+	// (icmp P (trunc! nuw x) (zext! y)) => (icmp P x (zext y)) if !isSigned(P)
+	{"compare-truncation-with-zero-extension", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isTrunc, tests: oneUse, flags: ir.NUW}, {of: 1, at: 0}, {of: 0, at: 1, kind: isZext, tests: oneUse}, {of: 3, at: 0}}, func(m *Matcher) *ir.Value {
+		if m.width(1) < m.width(2) && m.width(4) < m.width(1) && m.width(4) < m.width(2) && !(!(m.predicates[0].Unsigned() == m.predicates[0])) {
+			return m.compare(m.predicates[0], 0, m.values[2], m.make(isZext, 0, m.typeOf(2), m.values[4]))
+		}
+		return nil
+	}},
+	// (icmp P (trunc! nsw x) (sext! y)) => (icmp P x (sext y))
+	{"compare-truncation-with-sign-extension", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isTrunc, tests: oneUse, flags: ir.NSW}, {of: 1, at: 0}, {of: 0, at: 1, kind: isSext, tests: oneUse}, {of: 3, at: 0}}, func(m *Matcher) *ir.Value {
+		if m.width(1) < m.width(2) && m.width(4) < m.width(1) && m.width(4) < m.width(2) {
+			return m.compare(m.predicates[0], 0, m.values[2], m.make(isSext, 0, m.typeOf(2), m.values[4]))
+		}
+		return nil
+	}},
+	// (icmp P (trunc! nuw x) (trunc! nuw y)) => (icmp P x (zext y)) if !isSigned(P)
+	{"compare-unequal-unsigned-truncations", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isTrunc, tests: oneUse, flags: ir.NUW}, {of: 1, at: 0}, {of: 0, at: 1, kind: isTrunc, tests: oneUse, flags: ir.NUW}, {of: 3, at: 0}}, func(m *Matcher) *ir.Value {
+		if m.width(1) < m.width(2) && m.width(1) < m.width(4) && m.width(4) < m.width(2) && !(!(m.predicates[0].Unsigned() == m.predicates[0])) {
+			return m.compare(m.predicates[0], 0, m.values[2], m.make(isZext, 0, m.typeOf(2), m.values[4]))
+		}
+		return nil
+	}},
+	// (icmp P (trunc! nsw x) (trunc! nsw y)) => (icmp P x (sext y))
+	{"compare-unequal-signed-truncations", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isTrunc, tests: oneUse, flags: ir.NSW}, {of: 1, at: 0}, {of: 0, at: 1, kind: isTrunc, tests: oneUse, flags: ir.NSW}, {of: 3, at: 0}}, func(m *Matcher) *ir.Value {
+		if m.width(1) < m.width(2) && m.width(1) < m.width(4) && m.width(4) < m.width(2) {
+			return m.compare(m.predicates[0], 0, m.values[2], m.make(isSext, 0, m.typeOf(2), m.values[4]))
+		}
+		return nil
+	}},
+	// (icmp P x (not x)) => (icmp slt x 0) if strict(P) == slt || strict(P) == ugt
+	{"compare-with-own-not", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0}, {of: 0, at: 1, kind: isXor}, {of: 2, at: 0, same: 1}, {of: 2, at: 1, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
+		if (m.predicates[0].Strict() == ir.SLT) || (m.predicates[0].Strict() == ir.UGT) {
+			return m.compare(ir.SLT, 0, m.values[1], ir.Zero(m.typeOf(1)))
+		}
+		return nil
+	}},
+	// (icmp P x (not x)) => (icmp sgt x -1) if strict(P) == sgt || strict(P) == ult
+	{"compare-with-own-not-otherwise", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0}, {of: 0, at: 1, kind: isXor}, {of: 2, at: 0, same: 1}, {of: 2, at: 1, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
+		if (m.predicates[0].Strict() == ir.SGT) || (m.predicates[0].Strict() == ir.ULT) {
+			return m.compare(ir.SGT, 0, m.values[1], ir.ConstAPInt(m.typeOf(1), number(m.width(1), -1)))
+		}
+		return nil
+	}},
+	// (icmp P x (neg nsw x)) => (icmp P x 0) if !isUnsigned(P)
+	{"compare-with-own-negation", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0}, {of: 0, at: 1, kind: isSub, flags: ir.NSW}, {of: 2, at: 0, kind: isConstant, tests: zero}, {of: 2, at: 1, same: 1}}, func(m *Matcher) *ir.Value {
+		if !(!(m.predicates[0].Signed() == m.predicates[0])) {
+			return m.compare(m.predicates[0], 0, m.values[1], ir.Zero(m.typeOf(1)))
+		}
+		return nil
+	}},
+	// (icmp P x (neg nsw x)) => (icmp {swapped(signed(P))} x 0) if isUnsigned(P)
+	{"compare-with-own-negation-unsigned", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0}, {of: 0, at: 1, kind: isSub, flags: ir.NSW}, {of: 2, at: 0, kind: isConstant, tests: zero}, {of: 2, at: 1, same: 1}}, func(m *Matcher) *ir.Value {
+		if !(m.predicates[0].Signed() == m.predicates[0]) {
+			return m.compare(m.predicates[0].Signed().Swapped(), 0, m.values[1], ir.Zero(m.typeOf(1)))
+		}
+		return nil
+	}},
+	// (icmp P (shl x 1) x) => (icmp {signed(P)} x 0) if !isSigned(P)
+	{"compare-with-own-double", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isShl}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: one}, {of: 0, at: 1, same: 2}}, func(m *Matcher) *ir.Value {
+		if !(!(m.predicates[0].Unsigned() == m.predicates[0])) {
+			return m.compare(m.predicates[0].Signed(), 0, m.values[2], ir.Zero(m.typeOf(1)))
+		}
+		return nil
+	}},
+	// (icmp P (udiv x C) x) => (icmp P x 0) if isEquality(P) && C != 1 && width(x) > 1
+	{"equal-to-own-quotient/udiv", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isUdiv}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, same: 2}}, func(m *Matcher) *ir.Value {
+		if (((m.predicates[0] == ir.EQ) || (m.predicates[0] == ir.NE)) && !m.ints[3].Eq(number(m.width(1), 1))) && number(64, int64(m.width(1))).Ugt(number(64, 1)) {
+			return m.compare(m.predicates[0], 0, m.values[2], ir.Zero(m.typeOf(1)))
+		}
+		return nil
+	}},
+	// (icmp P (sdiv x C) x) => (icmp P x 0) if isEquality(P) && C != 1 && width(x) > 1
+	{"equal-to-own-quotient/sdiv", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isSdiv}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, same: 2}}, func(m *Matcher) *ir.Value {
+		if (((m.predicates[0] == ir.EQ) || (m.predicates[0] == ir.NE)) && !m.ints[3].Eq(number(m.width(1), 1))) && number(64, int64(m.width(1))).Ugt(number(64, 1)) {
+			return m.compare(m.predicates[0], 0, m.values[2], ir.Zero(m.typeOf(1)))
+		}
+		return nil
+	}},
+	// (icmp P (lshr x C) x) => (icmp P x 0) if isEquality(P) && C != 0
+	{"equal-to-own-shift", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isLshr}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, same: 2}}, func(m *Matcher) *ir.Value {
+		if ((m.predicates[0] == ir.EQ) || (m.predicates[0] == ir.NE)) && !m.ints[3].Eq(number(m.width(1), 0)) {
+			return m.compare(m.predicates[0], 0, m.values[2], ir.Zero(m.typeOf(1)))
+		}
+		return nil
+	}},
+	// (icmp P (sub nsw x y) (add nsw x y)) => (icmp P 0 y) if isSigned(P)
+	{"compare-difference-with-sum", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isSub, flags: ir.NSW}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isAdd, tests: commutes, flags: ir.NSW}, {of: 4, at: 0, same: 2}, {of: 4, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
+		if !(m.predicates[0].Unsigned() == m.predicates[0]) {
+			return m.compare(m.predicates[0], 0, ir.Zero(m.typeOf(1)), m.values[3])
+		}
+		return nil
+	}},
+	// (icmp P (mul nuw x z) (mul nuw y z)) => (icmp P x y) if !isSigned(P) && nonZero(z)
+	{"compare-products", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isMul, tests: commutes, flags: ir.NUW}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isMul, tests: commutes, flags: ir.NUW}, {of: 4, at: 0}, {of: 4, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
+		if !(!(m.predicates[0].Unsigned() == m.predicates[0])) && m.Facts.IsNonZero(m.values[3]) {
+			return m.compare(m.predicates[0], 0, m.values[2], m.values[5])
+		}
+		return nil
+	}},
+	// (icmp P (mul nsw x z) (mul nsw y z)) => (icmp P x y) if isEquality(P) && nonZero(z)
+	{"equal-signed-products", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isMul, tests: commutes, flags: ir.NSW}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isMul, tests: commutes, flags: ir.NSW}, {of: 4, at: 0}, {of: 4, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
+		if ((m.predicates[0] == ir.EQ) || (m.predicates[0] == ir.NE)) && m.Facts.IsNonZero(m.values[3]) {
+			return m.compare(m.predicates[0], 0, m.values[2], m.values[5])
+		}
+		return nil
+	}},
+	// (icmp P (mul nsw x z) (mul nsw y z)) => (icmp P y x) if isSigned(P) && negative(z)
+	{"compare-negative-products", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isMul, tests: commutes, flags: ir.NSW}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isMul, tests: commutes, flags: ir.NSW}, {of: 4, at: 0}, {of: 4, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
+		if !(m.predicates[0].Unsigned() == m.predicates[0]) && m.oneBits(m.values[3], lshr(number(m.width(1), -1), number(m.width(1), 1)).Not()) {
+			return m.compare(m.predicates[0], 0, m.values[5], m.values[2])
+		}
+		return nil
+	}},
+	// (icmp ult x (zext! c)) => (and (icmp eq x 0) c) if width(c) == 1
+	{"below-extended-bool", []node{{kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.ULT}, {of: 0, at: 0}, {of: 0, at: 1, kind: isZext, tests: oneUse}, {of: 2, at: 0}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(3) == m.typeOf(0) && 1 < m.width(1) && number(64, int64(1)).Eq(number(64, 1)) {
+			return m.make(isAnd, 0, m.typeOf(0), m.compare(ir.EQ, 0, m.values[1], ir.Zero(m.typeOf(1))), m.values[3])
+		}
+		return nil
+	}},
+	// (icmp eq (and m@(lshr -1 n) x) x) => (icmp ule x m)
+	{"within-shifted-mask/eq", []node{{kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.EQ}, {of: 0, at: 0, kind: isAnd, tests: commutes}, {of: 1, at: 0, kind: isLshr}, {of: 2, at: 0, kind: isConstant, tests: allOnes | gapless}, {of: 2, at: 1}, {of: 1, at: 1}, {of: 0, at: 1, same: 5}}, func(m *Matcher) *ir.Value {
+		return m.compare(ir.ULE, 0, m.values[5], m.values[2])
+	}},
+	// (icmp ne (and m@(lshr -1 n) x) x) => (icmp ugt x m)
+	{"within-shifted-mask/ne", []node{{kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.NE}, {of: 0, at: 0, kind: isAnd, tests: commutes}, {of: 1, at: 0, kind: isLshr}, {of: 2, at: 0, kind: isConstant, tests: allOnes | gapless}, {of: 2, at: 1}, {of: 1, at: 1}, {of: 0, at: 1, same: 5}}, func(m *Matcher) *ir.Value {
+		return m.compare(ir.UGT, 0, m.values[5], m.values[2])
+	}},
+	// (icmp eq (and m@(not (shl -1 n)) x) x) => (icmp ule x m)
+	{"within-inverted-mask/eq", []node{{kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.EQ}, {of: 0, at: 0, kind: isAnd, tests: commutes}, {of: 1, at: 0, kind: isXor}, {of: 2, at: 0, kind: isShl}, {of: 3, at: 0, kind: isConstant, tests: allOnes | gapless}, {of: 3, at: 1}, {of: 2, at: 1, kind: isConstant, tests: allOnes | gapless}, {of: 1, at: 1}, {of: 0, at: 1, same: 7}}, func(m *Matcher) *ir.Value {
+		return m.compare(ir.ULE, 0, m.values[7], m.values[2])
+	}},
+	// (icmp ne (and m@(not (shl -1 n)) x) x) => (icmp ugt x m)
+	{"within-inverted-mask/ne", []node{{kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.NE}, {of: 0, at: 0, kind: isAnd, tests: commutes}, {of: 1, at: 0, kind: isXor}, {of: 2, at: 0, kind: isShl}, {of: 3, at: 0, kind: isConstant, tests: allOnes | gapless}, {of: 3, at: 1}, {of: 2, at: 1, kind: isConstant, tests: allOnes | gapless}, {of: 1, at: 1}, {of: 0, at: 1, same: 7}}, func(m *Matcher) *ir.Value {
+		return m.compare(ir.UGT, 0, m.values[7], m.values[2])
+	}},
+	// (icmp ule x (not! (shl -1 n))) => (icmp eq (lshr x n) 0)
+	{"within-low-bits/ule", []node{{kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.ULE}, {of: 0, at: 0}, {of: 0, at: 1, kind: isXor, tests: oneUse}, {of: 2, at: 0, kind: isShl}, {of: 3, at: 0, kind: isConstant, tests: allOnes}, {of: 3, at: 1}, {of: 2, at: 1, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
+		return m.compare(ir.EQ, 0, m.make(isLshr, 0, m.typeOf(1), m.values[1], m.values[5]), ir.Zero(m.typeOf(1)))
+	}},
+	// (icmp ugt x (not! (shl -1 n))) => (icmp ne (lshr x n) 0)
+	{"within-low-bits/ugt", []node{{kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.UGT}, {of: 0, at: 0}, {of: 0, at: 1, kind: isXor, tests: oneUse}, {of: 2, at: 0, kind: isShl}, {of: 3, at: 0, kind: isConstant, tests: allOnes}, {of: 3, at: 1}, {of: 2, at: 1, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
+		return m.compare(ir.NE, 0, m.make(isLshr, 0, m.typeOf(1), m.values[1], m.values[5]), ir.Zero(m.typeOf(1)))
+	}},
+	// (icmp ult x (shl! 1 n)) => (icmp eq (lshr x n) 0)
+	{"below-shifted-one/ult", []node{{kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.ULT}, {of: 0, at: 0}, {of: 0, at: 1, kind: isShl, tests: oneUse}, {of: 2, at: 0, kind: isConstant, tests: one}, {of: 2, at: 1}}, func(m *Matcher) *ir.Value {
+		return m.compare(ir.EQ, 0, m.make(isLshr, 0, m.typeOf(1), m.values[1], m.values[4]), ir.Zero(m.typeOf(1)))
+	}},
+	// (icmp uge x (shl! 1 n)) => (icmp ne (lshr x n) 0)
+	{"below-shifted-one/uge", []node{{kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.UGE}, {of: 0, at: 0}, {of: 0, at: 1, kind: isShl, tests: oneUse}, {of: 2, at: 0, kind: isConstant, tests: one}, {of: 2, at: 1}}, func(m *Matcher) *ir.Value {
+		return m.compare(ir.NE, 0, m.make(isLshr, 0, m.typeOf(1), m.values[1], m.values[4]), ir.Zero(m.typeOf(1)))
+	}},
+	// (icmp slt (and x C) x) => (icmp sgt x C) if isMask(C) && !isNegative(C)
+	{"masked-is-less-signed/slt", []node{{kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.SLT}, {of: 0, at: 0, kind: isAnd}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, same: 2}}, func(m *Matcher) *ir.Value {
+		if (!m.ints[3].Eq(number(m.width(1), 0)) && m.ints[3].Add(number(m.width(1), 1)).And(m.ints[3]).Eq(number(m.width(1), 0))) && !(holds(ir.SLT, m.ints[3], number(m.width(1), 0))) {
+			return m.compare(ir.SGT, 0, m.values[2], m.splat(3))
+		}
+		return nil
+	}},
+	// (icmp sge (and x C) x) => (icmp sle x C) if isMask(C) && !isNegative(C)
+	{"masked-is-less-signed/sge", []node{{kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.SGE}, {of: 0, at: 0, kind: isAnd}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, same: 2}}, func(m *Matcher) *ir.Value {
+		if (!m.ints[3].Eq(number(m.width(1), 0)) && m.ints[3].Add(number(m.width(1), 1)).And(m.ints[3]).Eq(number(m.width(1), 0))) && !(holds(ir.SLT, m.ints[3], number(m.width(1), 0))) {
+			return m.compare(ir.SLE, 0, m.values[2], m.splat(3))
+		}
+		return nil
+	}},
+	// (icmp P (or! x (not y)) (not y)) => (icmp P (and x y) 0) if isEquality(P)
+	{"covered-by-not", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isOr, tests: commutes | oneUse}, {of: 1, at: 0}, {of: 1, at: 1, kind: isXor}, {of: 3, at: 0}, {of: 3, at: 1, kind: isConstant, tests: allOnes}, {of: 0, at: 1, kind: isXor}, {of: 6, at: 0, same: 4}, {of: 6, at: 1, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
+		if (m.predicates[0] == ir.EQ) || (m.predicates[0] == ir.NE) {
+			return m.compare(m.predicates[0], 0, m.make(isAnd, 0, m.typeOf(1), m.values[2], m.values[4]), ir.Zero(m.typeOf(1)))
+		}
+		return nil
+	}},
+	// (icmp eq (and! x (neg x)) x) => (icmp ult (ctpop x) 2) if width(x) > 1
+	{"only-lowest-bit", []node{{kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.EQ}, {of: 0, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 1, at: 0}, {of: 1, at: 1, kind: isSub}, {of: 3, at: 0, kind: isConstant, tests: zero}, {of: 3, at: 1, same: 2}, {of: 0, at: 1, same: 2}}, func(m *Matcher) *ir.Value {
+		if fits(2, m.width(1)) && number(64, int64(m.width(1))).Ugt(number(64, 1)) {
+			return m.compare(ir.ULT, 0, m.make(isCtpop, 0, m.typeOf(1), m.values[2]), ir.ConstAPInt(m.typeOf(1), number(m.width(1), 2)))
+		}
+		return nil
+	}},
+	// (icmp ne (and! x (neg x)) x) => (icmp ugt (ctpop x) 1) if width(x) > 1
+	{"not-only-lowest-bit", []node{{kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.NE}, {of: 0, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 1, at: 0}, {of: 1, at: 1, kind: isSub}, {of: 3, at: 0, kind: isConstant, tests: zero}, {of: 3, at: 1, same: 2}, {of: 0, at: 1, same: 2}}, func(m *Matcher) *ir.Value {
+		if number(64, int64(m.width(1))).Ugt(number(64, 1)) {
+			return m.compare(ir.UGT, 0, m.make(isCtpop, 0, m.typeOf(1), m.values[2]), ir.ConstAPInt(m.typeOf(1), number(m.width(1), 1)))
+		}
+		return nil
+	}},
+	// (icmp ule x (xor! x (add x -1))) => (icmp ult (ctpop x) 2) if width(x) > 1
+	{"within-lowest-bit", []node{{kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.ULE}, {of: 0, at: 0}, {of: 0, at: 1, kind: isXor, tests: commutes | oneUse}, {of: 2, at: 0, same: 1}, {of: 2, at: 1, kind: isAdd}, {of: 4, at: 0, same: 1}, {of: 4, at: 1, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
+		if fits(2, m.width(1)) && number(64, int64(m.width(1))).Ugt(number(64, 1)) {
+			return m.compare(ir.ULT, 0, m.make(isCtpop, 0, m.typeOf(1), m.values[1]), ir.ConstAPInt(m.typeOf(1), number(m.width(1), 2)))
+		}
+		return nil
+	}},
+	// (icmp ugt x (xor! x (add x -1))) => (icmp ugt (ctpop x) 1) if width(x) > 1
+	{"beyond-lowest-bit", []node{{kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.UGT}, {of: 0, at: 0}, {of: 0, at: 1, kind: isXor, tests: commutes | oneUse}, {of: 2, at: 0, same: 1}, {of: 2, at: 1, kind: isAdd}, {of: 4, at: 0, same: 1}, {of: 4, at: 1, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
+		if number(64, int64(m.width(1))).Ugt(number(64, 1)) {
+			return m.compare(ir.UGT, 0, m.make(isCtpop, 0, m.typeOf(1), m.values[1]), ir.ConstAPInt(m.typeOf(1), number(m.width(1), 1)))
+		}
+		return nil
+	}},
+	// (icmp P (lshr! x {width(x) - 1}) (zext! c)) => (icmp P (icmp slt x 0) c) if isEquality(P) && width(c) == 1
+	{"equal-sign-and-bool", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isLshr, tests: oneUse}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isZext, tests: oneUse}, {of: 4, at: 0, tests: ofBools}}, func(m *Matcher) *ir.Value {
+		if 1 < m.width(1) && m.ints[3].Eq(number(m.width(1), int64(m.width(1))).Sub(number(m.width(1), 1))) && (((m.predicates[0] == ir.EQ) || (m.predicates[0] == ir.NE)) && number(64, int64(1)).Eq(number(64, 1))) {
+			return m.compare(m.predicates[0], 0, m.compare(ir.SLT, 0, m.values[2], ir.Zero(m.typeOf(1))), m.values[5])
+		}
+		return nil
+	}},
 	// (fsub -0.0 x) => (fneg fast? x)
 	{"fsub-from-negative-zero", []node{{kind: isFsub, tests: ofFloats}, {of: 0, at: 0, kind: isConstant}, {of: 0, at: 1}}, func(m *Matcher) *ir.Value {
 		if isFloat(laneOf(m.values[1]), negativeZero()) {
@@ -3329,6 +3938,28 @@ var table = [...]rule{
 	{"both-ordered/or", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isFcmp, tests: hasPredicate, predicate: ir.FloatUNO}, {of: 1, at: 0, tests: ofFloats}, {of: 1, at: 1, kind: isConstant}, {of: 0, at: 1, kind: isFcmp, tests: hasPredicate, predicate: ir.FloatUNO}, {of: 4, at: 0}, {of: 4, at: 1, kind: isConstant}}, func(m *Matcher) *ir.Value {
 		if m.typeOf(5) == m.typeOf(2) && isFloat(laneOf(m.values[3]), 0) && isFloat(laneOf(m.values[6]), 0) {
 			return m.compare(ir.FloatUNO, 0, m.values[2], m.values[5])
+		}
+		return nil
+	}},
+	// (minimum (fneg! x) (fneg y)) => (fneg (maximum x y))
+	{"extreme-of-negations/minimum", []node{{kind: isMinimum, tests: commutes | ofFloats}, {of: 0, at: 0, kind: isFneg, tests: oneUse}, {of: 1, at: 0}, {of: 0, at: 1, kind: isFneg}, {of: 3, at: 0}}, func(m *Matcher) *ir.Value {
+		return m.make(isFneg, 0, m.typeOf(0), m.make(isMaximum, 0, m.typeOf(0), m.values[2], m.values[4]))
+	}},
+	// (maximum (fneg! x) (fneg y)) => (fneg (minimum x y))
+	{"extreme-of-negations/maximum", []node{{kind: isMaximum, tests: commutes | ofFloats}, {of: 0, at: 0, kind: isFneg, tests: oneUse}, {of: 1, at: 0}, {of: 0, at: 1, kind: isFneg}, {of: 3, at: 0}}, func(m *Matcher) *ir.Value {
+		return m.make(isFneg, 0, m.typeOf(0), m.make(isMinimum, 0, m.typeOf(0), m.values[2], m.values[4]))
+	}},
+	// (and (and! (fcmp! ord x 0.0) c) (fcmp! ord y 0.0)) => (and (fcmp ord x y) c)
+	{"both-ordered-in-chain/and", []node{{kind: isAnd, tests: commutes}, {of: 0, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 1, at: 0, kind: isFcmp, tests: oneUse | hasPredicate, predicate: ir.FloatORD}, {of: 2, at: 0, tests: ofFloats}, {of: 2, at: 1, kind: isConstant}, {of: 1, at: 1}, {of: 0, at: 1, kind: isFcmp, tests: oneUse | hasPredicate, predicate: ir.FloatORD}, {of: 6, at: 0}, {of: 6, at: 1, kind: isConstant}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(7) == m.typeOf(3) && isFloat(laneOf(m.values[4]), 0) && isFloat(laneOf(m.values[8]), 0) {
+			return m.make(isAnd, 0, m.typeOf(0), m.compare(ir.FloatORD, 0, m.values[3], m.values[7]), m.values[5])
+		}
+		return nil
+	}},
+	// (or (or! (fcmp! uno x 0.0) c) (fcmp! uno y 0.0)) => (or (fcmp uno x y) c)
+	{"both-ordered-in-chain/or", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isOr, tests: commutes | oneUse}, {of: 1, at: 0, kind: isFcmp, tests: oneUse | hasPredicate, predicate: ir.FloatUNO}, {of: 2, at: 0, tests: ofFloats}, {of: 2, at: 1, kind: isConstant}, {of: 1, at: 1}, {of: 0, at: 1, kind: isFcmp, tests: oneUse | hasPredicate, predicate: ir.FloatUNO}, {of: 6, at: 0}, {of: 6, at: 1, kind: isConstant}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(7) == m.typeOf(3) && isFloat(laneOf(m.values[4]), 0) && isFloat(laneOf(m.values[8]), 0) {
+			return m.make(isOr, 0, m.typeOf(0), m.compare(ir.FloatUNO, 0, m.values[3], m.values[7]), m.values[5])
 		}
 		return nil
 	}},
@@ -3831,6 +4462,117 @@ var table = [...]rule{
 		}
 		return nil
 	}},
+	// (smin (add! nsw x y) (add! nsw x z)) => (add nsw x (smin y z))
+	{"extreme-of-sums/smin", []node{{kind: isSmin, tests: commutes}, {of: 0, at: 0, kind: isAdd, tests: commutes | oneUse, flags: ir.NSW}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isAdd, tests: commutes | oneUse, flags: ir.NSW}, {of: 4, at: 0, same: 2}, {of: 4, at: 1}}, func(m *Matcher) *ir.Value {
+		return m.make(isAdd, ir.NSW, m.typeOf(0), m.values[2], m.make(isSmin, 0, m.typeOf(0), m.values[3], m.values[6]))
+	}},
+	// (smax (add! nsw x y) (add! nsw x z)) => (add nsw x (smax y z))
+	{"extreme-of-sums/smax", []node{{kind: isSmax, tests: commutes}, {of: 0, at: 0, kind: isAdd, tests: commutes | oneUse, flags: ir.NSW}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isAdd, tests: commutes | oneUse, flags: ir.NSW}, {of: 4, at: 0, same: 2}, {of: 4, at: 1}}, func(m *Matcher) *ir.Value {
+		return m.make(isAdd, ir.NSW, m.typeOf(0), m.values[2], m.make(isSmax, 0, m.typeOf(0), m.values[3], m.values[6]))
+	}},
+	// (umin (add! nuw x y) (add! nuw x z)) => (add nuw x (umin y z))
+	{"extreme-of-sums/umin", []node{{kind: isUmin, tests: commutes}, {of: 0, at: 0, kind: isAdd, tests: commutes | oneUse, flags: ir.NUW}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isAdd, tests: commutes | oneUse, flags: ir.NUW}, {of: 4, at: 0, same: 2}, {of: 4, at: 1}}, func(m *Matcher) *ir.Value {
+		return m.make(isAdd, ir.NUW, m.typeOf(0), m.values[2], m.make(isUmin, 0, m.typeOf(0), m.values[3], m.values[6]))
+	}},
+	// (umax (add! nuw x y) (add! nuw x z)) => (add nuw x (umax y z))
+	{"extreme-of-sums/umax", []node{{kind: isUmax, tests: commutes}, {of: 0, at: 0, kind: isAdd, tests: commutes | oneUse, flags: ir.NUW}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isAdd, tests: commutes | oneUse, flags: ir.NUW}, {of: 4, at: 0, same: 2}, {of: 4, at: 1}}, func(m *Matcher) *ir.Value {
+		return m.make(isAdd, ir.NUW, m.typeOf(0), m.values[2], m.make(isUmax, 0, m.typeOf(0), m.values[3], m.values[6]))
+	}},
+	// (umin (shl! nuw x y) (shl! nuw x z)) => (shl nuw x (umin y z))
+	{"extreme-of-shift-amounts/umin", []node{{kind: isUmin, tests: commutes}, {of: 0, at: 0, kind: isShl, tests: oneUse, flags: ir.NUW}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isShl, tests: oneUse, flags: ir.NUW}, {of: 4, at: 0, same: 2}, {of: 4, at: 1}}, func(m *Matcher) *ir.Value {
+		return m.make(isShl, ir.NUW, m.typeOf(0), m.values[2], m.make(isUmin, 0, m.typeOf(0), m.values[3], m.values[6]))
+	}},
+	// (umax (shl! nuw x y) (shl! nuw x z)) => (shl nuw x (umax y z))
+	{"extreme-of-shift-amounts/umax", []node{{kind: isUmax, tests: commutes}, {of: 0, at: 0, kind: isShl, tests: oneUse, flags: ir.NUW}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isShl, tests: oneUse, flags: ir.NUW}, {of: 4, at: 0, same: 2}, {of: 4, at: 1}}, func(m *Matcher) *ir.Value {
+		return m.make(isShl, ir.NUW, m.typeOf(0), m.values[2], m.make(isUmax, 0, m.typeOf(0), m.values[3], m.values[6]))
+	}},
+	// (smin (shl! nsw x z) (shl! nsw y z)) => (shl nsw (smin x y) z)
+	{"extreme-of-shifts/smin", []node{{kind: isSmin, tests: commutes}, {of: 0, at: 0, kind: isShl, tests: oneUse, flags: ir.NSW}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isShl, tests: oneUse, flags: ir.NSW}, {of: 4, at: 0}, {of: 4, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
+		return m.make(isShl, ir.NSW, m.typeOf(0), m.make(isSmin, 0, m.typeOf(0), m.values[2], m.values[5]), m.values[3])
+	}},
+	// (smax (shl! nsw x z) (shl! nsw y z)) => (shl nsw (smax x y) z)
+	{"extreme-of-shifts/smax", []node{{kind: isSmax, tests: commutes}, {of: 0, at: 0, kind: isShl, tests: oneUse, flags: ir.NSW}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isShl, tests: oneUse, flags: ir.NSW}, {of: 4, at: 0}, {of: 4, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
+		return m.make(isShl, ir.NSW, m.typeOf(0), m.make(isSmax, 0, m.typeOf(0), m.values[2], m.values[5]), m.values[3])
+	}},
+	// (umin (shl! nuw x z) (shl! nuw y z)) => (shl nuw (umin x y) z)
+	{"extreme-of-shifts/umin", []node{{kind: isUmin, tests: commutes}, {of: 0, at: 0, kind: isShl, tests: oneUse, flags: ir.NUW}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isShl, tests: oneUse, flags: ir.NUW}, {of: 4, at: 0}, {of: 4, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
+		return m.make(isShl, ir.NUW, m.typeOf(0), m.make(isUmin, 0, m.typeOf(0), m.values[2], m.values[5]), m.values[3])
+	}},
+	// (umax (shl! nuw x z) (shl! nuw y z)) => (shl nuw (umax x y) z)
+	{"extreme-of-shifts/umax", []node{{kind: isUmax, tests: commutes}, {of: 0, at: 0, kind: isShl, tests: oneUse, flags: ir.NUW}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isShl, tests: oneUse, flags: ir.NUW}, {of: 4, at: 0}, {of: 4, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
+		return m.make(isShl, ir.NUW, m.typeOf(0), m.make(isUmax, 0, m.typeOf(0), m.values[2], m.values[5]), m.values[3])
+	}},
+	// (umin x (xor x C)) => (and x {^C}) if isPowerOfTwo(C)
+	{"extreme-of-flipped-bit", []node{{kind: isUmin, tests: commutes}, {of: 0, at: 0}, {of: 0, at: 1, kind: isXor}, {of: 2, at: 0, same: 1}, {of: 2, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if count(apint.Int.OnesCount, m.ints[4]).Eq(number(m.width(0), 1)) {
+			return m.make(isAnd, 0, m.typeOf(0), m.values[1], ir.ConstAPInt(m.typeOf(0), m.ints[4].Not()))
+		}
+		return nil
+	}},
+	// (umax x (xor x C)) => (or x C) if isPowerOfTwo(C)
+	{"extreme-of-flipped-bit-above", []node{{kind: isUmax, tests: commutes}, {of: 0, at: 0}, {of: 0, at: 1, kind: isXor}, {of: 2, at: 0, same: 1}, {of: 2, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if count(apint.Int.OnesCount, m.ints[4]).Eq(number(m.width(0), 1)) {
+			return m.make(isOr, 0, m.typeOf(0), m.values[1], m.splat(4))
+		}
+		return nil
+	}},
+	// (smax (smin! x C1) C2) => (smin (smax x C2) C1) if holds(slt, C2, C1)
+	{"clamp-in-order", []node{{kind: isSmax}, {of: 0, at: 0, kind: isSmin, tests: oneUse}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if holds(ir.SLT, m.ints[4], m.ints[3]) {
+			return m.make(isSmin, 0, m.typeOf(0), m.make(isSmax, 0, m.typeOf(0), m.values[2], m.splat(4)), m.splat(3))
+		}
+		return nil
+	}},
+	// (smin (smax! (add! (sext x) (sext y)) C1) C2) => (sext (sadd.sat x y)) if C2 == lowBits(width(x) - 1) && C1 == ^C2
+	{"clamp-signed-arithmetic/add", []node{{kind: isSmin}, {of: 0, at: 0, kind: isSmax, tests: oneUse}, {of: 1, at: 0, kind: isAdd, tests: commutes | oneUse}, {of: 2, at: 0, kind: isSext}, {of: 3, at: 0}, {of: 2, at: 1, kind: isSext}, {of: 5, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(6) == m.typeOf(4) && m.width(4) < m.width(0) && fits(int64(m.width(4)), m.width(0)) && (m.ints[8].Eq(shl(number(m.width(0), -1), number(m.width(0), int64(m.width(4))).Sub(number(m.width(0), 1))).Not()) && m.ints[7].Eq(m.ints[8].Not())) {
+			return m.make(isSext, 0, m.typeOf(0), m.make(isSaddSat, 0, m.typeOf(4), m.values[4], m.values[6]))
+		}
+		return nil
+	}},
+	// (smin (smax! (sub! (sext x) (sext y)) C1) C2) => (sext (ssub.sat x y)) if C2 == lowBits(width(x) - 1) && C1 == ^C2
+	{"clamp-signed-arithmetic/sub", []node{{kind: isSmin}, {of: 0, at: 0, kind: isSmax, tests: oneUse}, {of: 1, at: 0, kind: isSub, tests: oneUse}, {of: 2, at: 0, kind: isSext}, {of: 3, at: 0}, {of: 2, at: 1, kind: isSext}, {of: 5, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(6) == m.typeOf(4) && m.width(4) < m.width(0) && fits(int64(m.width(4)), m.width(0)) && (m.ints[8].Eq(shl(number(m.width(0), -1), number(m.width(0), int64(m.width(4))).Sub(number(m.width(0), 1))).Not()) && m.ints[7].Eq(m.ints[8].Not())) {
+			return m.make(isSext, 0, m.typeOf(0), m.make(isSsubSat, 0, m.typeOf(4), m.values[4], m.values[6]))
+		}
+		return nil
+	}},
+	// (umin (add! (zext x) (zext y)) C) => (zext (uadd.sat x y)) if C == lowBits(width(x))
+	{"clamp-unsigned-sum", []node{{kind: isUmin}, {of: 0, at: 0, kind: isAdd, tests: commutes | oneUse}, {of: 1, at: 0, kind: isZext}, {of: 2, at: 0}, {of: 1, at: 1, kind: isZext}, {of: 4, at: 0}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(5) == m.typeOf(3) && m.width(3) < m.width(0) && fits(int64(m.width(3)), m.width(0)) && m.ints[6].Eq(shl(number(m.width(0), -1), number(m.width(0), int64(m.width(3)))).Not()) {
+			return m.make(isZext, 0, m.typeOf(0), m.make(isUaddSat, 0, m.typeOf(3), m.values[3], m.values[5]))
+		}
+		return nil
+	}},
+	// (smax (sub! (zext x) (zext y)) 0) => (zext (usub.sat x y))
+	{"clamp-unsigned-difference", []node{{kind: isSmax}, {of: 0, at: 0, kind: isSub, tests: oneUse}, {of: 1, at: 0, kind: isZext}, {of: 2, at: 0}, {of: 1, at: 1, kind: isZext}, {of: 4, at: 0}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(5) == m.typeOf(3) && m.width(3) < m.width(0) {
+			return m.make(isZext, 0, m.typeOf(0), m.make(isUsubSat, 0, m.typeOf(3), m.values[3], m.values[5]))
+		}
+		return nil
+	}},
+	// (usub.sat (sub! nuw C1 x) C2) => (usub.sat {C1 - C2} x) if C1 >= C2
+	{"saturated-constant-difference", []node{{kind: isUsubSat}, {of: 0, at: 0, kind: isSub, tests: oneUse, flags: ir.NUW}, {of: 1, at: 0, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.ints[2].Uge(m.ints[4]) {
+			return m.make(isUsubSat, 0, m.typeOf(0), ir.ConstAPInt(m.typeOf(0), m.ints[2].Sub(m.ints[4])), m.values[3])
+		}
+		return nil
+	}},
+	// (ctlz (shl nuw C x) true) => (sub {ctlz(C)} x)
+	{"leading-zeros-of-lossless-shift", []node{{kind: isCtlz}, {of: 0, at: 0, kind: isShl, flags: ir.NUW}, {of: 1, at: 0, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, tests: one}}, func(m *Matcher) *ir.Value {
+		return m.make(isSub, 0, m.typeOf(0), ir.ConstAPInt(m.typeOf(0), count(apint.Int.LeadingZeros, m.ints[2])), m.values[3])
+	}},
+	// (cttz (lshr exact C x) true) => (sub {cttz(C)} x)
+	{"trailing-zeros-of-lossless-shift", []node{{kind: isCttz}, {of: 0, at: 0, kind: isLshr, flags: ir.Exact}, {of: 1, at: 0, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, tests: one}}, func(m *Matcher) *ir.Value {
+		return m.make(isSub, 0, m.typeOf(0), ir.ConstAPInt(m.typeOf(0), count(apint.Int.TrailingZeros, m.ints[2])), m.values[3])
+	}},
+	// (bswap (lshr! x C)) => (and x {-1 << C}) if C == width(x) - 8
+	{"swap-shifted-bytes", []node{{kind: isBswap}, {of: 0, at: 0, kind: isLshr, tests: oneUse}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if fits(8, m.width(0)) && m.ints[3].Eq(number(m.width(0), int64(m.width(0))).Sub(number(m.width(0), 8))) {
+			return m.make(isAnd, 0, m.typeOf(0), m.values[2], ir.ConstAPInt(m.typeOf(0), shl(number(m.width(0), -1), m.ints[3])))
+		}
+		return nil
+	}},
 	// (and (icmp! eq x 0) (icmp eq y 0)) => (icmp eq (or x y) 0)
 	{"both-zero/and", []node{{kind: isAnd, tests: commutes}, {of: 0, at: 0, kind: isIcmp, tests: oneUse | hasPredicate, predicate: ir.EQ}, {of: 1, at: 0, tests: ofIntegers}, {of: 1, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 1, kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 4, at: 0}, {of: 4, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
 		if m.typeOf(5) == m.typeOf(2) {
@@ -4054,6 +4796,106 @@ var table = [...]rule{
 	{"substitute-constant/or", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.NE}, {of: 1, at: 0, tests: ofIntegers}, {of: 1, at: 1, kind: isConstant, tests: integer | gapless}, {of: 0, at: 1, kind: isIcmp, tests: commutes | oneUse}, {of: 4, at: 0}, {of: 4, at: 1, same: 2}}, func(m *Matcher) *ir.Value {
 		if !(m.values[5].IsConstant()) {
 			return m.make(isOr, 0, m.typeOf(0), m.values[1], m.compare(m.predicates[4], 0, m.values[5], m.splat(3)))
+		}
+		return nil
+	}},
+	// (and (icmp! eq (and! x y) y) (icmp! eq (and! x z) z)) => (icmp eq (and (not x) (or y z)) 0) if !isConstant(y) || !isConstant(z)
+	{"masks-set/and", []node{{kind: isAnd, tests: commutes}, {of: 0, at: 0, kind: isIcmp, tests: commutes | oneUse | hasPredicate, predicate: ir.EQ}, {of: 1, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1, same: 4}, {of: 0, at: 1, kind: isIcmp, tests: commutes | oneUse | hasPredicate, predicate: ir.EQ}, {of: 6, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 7, at: 0, same: 3}, {of: 7, at: 1}, {of: 6, at: 1, same: 9}}, func(m *Matcher) *ir.Value {
+		if !(m.values[4].IsConstant()) || !(m.values[9].IsConstant()) {
+			return m.compare(ir.EQ, 0, m.make(isAnd, 0, m.typeOf(2), m.make(isXor, 0, m.typeOf(2), m.values[3], ir.ConstAPInt(m.typeOf(2), number(m.width(2), -1))), m.make(isOr, 0, m.typeOf(2), m.values[4], m.values[9])), ir.Zero(m.typeOf(2)))
+		}
+		return nil
+	}},
+	// (or (icmp! ne (and! x y) y) (icmp! ne (and! x z) z)) => (icmp ne (and (not x) (or y z)) 0) if !isConstant(y) || !isConstant(z)
+	{"masks-set/or", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isIcmp, tests: commutes | oneUse | hasPredicate, predicate: ir.NE}, {of: 1, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1, same: 4}, {of: 0, at: 1, kind: isIcmp, tests: commutes | oneUse | hasPredicate, predicate: ir.NE}, {of: 6, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 7, at: 0, same: 3}, {of: 7, at: 1}, {of: 6, at: 1, same: 9}}, func(m *Matcher) *ir.Value {
+		if !(m.values[4].IsConstant()) || !(m.values[9].IsConstant()) {
+			return m.compare(ir.NE, 0, m.make(isAnd, 0, m.typeOf(2), m.make(isXor, 0, m.typeOf(2), m.values[3], ir.ConstAPInt(m.typeOf(2), number(m.width(2), -1))), m.make(isOr, 0, m.typeOf(2), m.values[4], m.values[9])), ir.Zero(m.typeOf(2)))
+		}
+		return nil
+	}},
+	// (and (icmp! eq (and! x y) x) (icmp! eq (and! x z) x)) => (icmp eq (and x (and y z)) x)
+	{"masks-cover/and", []node{{kind: isAnd, tests: commutes}, {of: 0, at: 0, kind: isIcmp, tests: commutes | oneUse | hasPredicate, predicate: ir.EQ}, {of: 1, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1, same: 3}, {of: 0, at: 1, kind: isIcmp, tests: commutes | oneUse | hasPredicate, predicate: ir.EQ}, {of: 6, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 7, at: 0, same: 3}, {of: 7, at: 1}, {of: 6, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
+		return m.compare(ir.EQ, 0, m.make(isAnd, 0, m.typeOf(2), m.values[3], m.make(isAnd, 0, m.typeOf(2), m.values[4], m.values[9])), m.values[3])
+	}},
+	// (or (icmp! ne (and! x y) x) (icmp! ne (and! x z) x)) => (icmp ne (and x (and y z)) x)
+	{"masks-cover/or", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isIcmp, tests: commutes | oneUse | hasPredicate, predicate: ir.NE}, {of: 1, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1, same: 3}, {of: 0, at: 1, kind: isIcmp, tests: commutes | oneUse | hasPredicate, predicate: ir.NE}, {of: 6, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 7, at: 0, same: 3}, {of: 7, at: 1}, {of: 6, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
+		return m.compare(ir.NE, 0, m.make(isAnd, 0, m.typeOf(2), m.values[3], m.make(isAnd, 0, m.typeOf(2), m.values[4], m.values[9])), m.values[3])
+	}},
+	// (and (icmp! ne (and! x y) 0) (icmp! ne (and! x z) 0)) => (icmp eq (and (not x) (or y z)) 0) if powerOfTwo(y) && powerOfTwo(z)
+	{"variable-bits-set/and", []node{{kind: isAnd, tests: commutes}, {of: 0, at: 0, kind: isIcmp, tests: oneUse | hasPredicate, predicate: ir.NE}, {of: 1, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 1, kind: isIcmp, tests: oneUse | hasPredicate, predicate: ir.NE}, {of: 6, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 7, at: 0, same: 3}, {of: 7, at: 1}, {of: 6, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		if m.Facts.IsPowerOfTwo(m.values[4], false) && m.Facts.IsPowerOfTwo(m.values[9], false) {
+			return m.compare(ir.EQ, 0, m.make(isAnd, 0, m.typeOf(2), m.make(isXor, 0, m.typeOf(2), m.values[3], ir.ConstAPInt(m.typeOf(2), number(m.width(2), -1))), m.make(isOr, 0, m.typeOf(2), m.values[4], m.values[9])), ir.Zero(m.typeOf(2)))
+		}
+		return nil
+	}},
+	// (or (icmp! eq (and! x y) 0) (icmp! eq (and! x z) 0)) => (icmp ne (and (not x) (or y z)) 0) if powerOfTwo(y) && powerOfTwo(z)
+	{"variable-bits-set/or", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isIcmp, tests: oneUse | hasPredicate, predicate: ir.EQ}, {of: 1, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 1, kind: isIcmp, tests: oneUse | hasPredicate, predicate: ir.EQ}, {of: 6, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 7, at: 0, same: 3}, {of: 7, at: 1}, {of: 6, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		if m.Facts.IsPowerOfTwo(m.values[4], false) && m.Facts.IsPowerOfTwo(m.values[9], false) {
+			return m.compare(ir.NE, 0, m.make(isAnd, 0, m.typeOf(2), m.make(isXor, 0, m.typeOf(2), m.values[3], ir.ConstAPInt(m.typeOf(2), number(m.width(2), -1))), m.make(isOr, 0, m.typeOf(2), m.values[4], m.values[9])), ir.Zero(m.typeOf(2)))
+		}
+		return nil
+	}},
+	// (and (icmp! sgt (and x y) -1) (icmp slt (or x y) 0)) => (icmp slt (xor x y) 0)
+	{"signs-differ", []node{{kind: isAnd, tests: commutes}, {of: 0, at: 0, kind: isIcmp, tests: oneUse | hasPredicate, predicate: ir.SGT}, {of: 1, at: 0, kind: isAnd, tests: commutes}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1, kind: isConstant, tests: allOnes}, {of: 0, at: 1, kind: isIcmp, tests: hasPredicate, predicate: ir.SLT}, {of: 6, at: 0, kind: isOr, tests: commutes}, {of: 7, at: 0, same: 3}, {of: 7, at: 1, same: 4}, {of: 6, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		return m.compare(ir.SLT, 0, m.make(isXor, 0, m.typeOf(2), m.values[3], m.values[4]), ir.Zero(m.typeOf(2)))
+	}},
+	// (or (icmp! slt (and x y) 0) (icmp sgt (or x y) -1)) => (icmp sgt (xor x y) -1)
+	{"signs-are-equal", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isIcmp, tests: oneUse | hasPredicate, predicate: ir.SLT}, {of: 1, at: 0, kind: isAnd, tests: commutes}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 1, kind: isIcmp, tests: hasPredicate, predicate: ir.SGT}, {of: 6, at: 0, kind: isOr, tests: commutes}, {of: 7, at: 0, same: 3}, {of: 7, at: 1, same: 4}, {of: 6, at: 1, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
+		return m.compare(ir.SGT, 0, m.make(isXor, 0, m.typeOf(2), m.values[3], m.values[4]), ir.ConstAPInt(m.typeOf(2), number(m.width(2), -1)))
+	}},
+	// (and (icmp ult x C1) (icmp ne (and x C2) C2)) => (icmp ult x C2) if isPowerOfTwo(C1) && isPowerOfTwo(C1 - C2) && C2 < C1
+	{"below-power-and-not-all-set", []node{{kind: isAnd, tests: commutes}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.ULT}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isIcmp, tests: hasPredicate, predicate: ir.NE}, {of: 4, at: 0, kind: isAnd}, {of: 5, at: 0, same: 2}, {of: 5, at: 1, kind: isConstant, tests: integer}, {of: 4, at: 1, kind: isConstant, same: 7, tests: integer}}, func(m *Matcher) *ir.Value {
+		if (count(apint.Int.OnesCount, m.ints[3]).Eq(number(m.width(2), 1)) && count(apint.Int.OnesCount, m.ints[3].Sub(m.ints[7])).Eq(number(m.width(2), 1))) && m.ints[7].Ult(m.ints[3]) {
+			return m.compare(ir.ULT, 0, m.values[2], m.splat(7))
+		}
+		return nil
+	}},
+	// (and (icmp sgt x -1) (icmp ne (and x C) C)) => (icmp ult x C) if isPowerOfTwo(signBit - C) && !isNegative(C)
+	{"non-negative-and-not-all-set", []node{{kind: isAnd, tests: commutes}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.SGT}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: allOnes}, {of: 0, at: 1, kind: isIcmp, tests: hasPredicate, predicate: ir.NE}, {of: 4, at: 0, kind: isAnd}, {of: 5, at: 0, same: 2}, {of: 5, at: 1, kind: isConstant, tests: integer}, {of: 4, at: 1, kind: isConstant, same: 7, tests: integer}}, func(m *Matcher) *ir.Value {
+		if count(apint.Int.OnesCount, lshr(number(m.width(2), -1), number(m.width(2), 1)).Not().Sub(m.ints[7])).Eq(number(m.width(2), 1)) && !(holds(ir.SLT, m.ints[7], number(m.width(2), 0))) {
+			return m.compare(ir.ULT, 0, m.values[2], m.splat(7))
+		}
+		return nil
+	}},
+	// (and (icmp! ne x C) (icmp! ule (add x {-C}) y)) => (icmp ult (add x {^C}) y)
+	{"offset-non-zero-and-within", []node{{kind: isAnd, tests: commutes}, {of: 0, at: 0, kind: isIcmp, tests: oneUse | hasPredicate, predicate: ir.NE}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isIcmp, tests: commutes | oneUse | hasPredicate, predicate: ir.ULE}, {of: 4, at: 0, kind: isAdd}, {of: 5, at: 0, same: 2}, {of: 5, at: 1, kind: isConstant, tests: integer}, {of: 4, at: 1}}, func(m *Matcher) *ir.Value {
+		if m.ints[7].Eq(m.ints[3].Neg()) {
+			return m.compare(ir.ULT, 0, m.make(isAdd, 0, m.typeOf(2), m.values[2], ir.ConstAPInt(m.typeOf(2), m.ints[3].Not())), m.values[8])
+		}
+		return nil
+	}},
+	// (or (icmp! eq x C) (icmp! ugt (add x {-C}) y)) => (icmp uge (add x {^C}) y)
+	{"offset-zero-or-above", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isIcmp, tests: oneUse | hasPredicate, predicate: ir.EQ}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isIcmp, tests: commutes | oneUse | hasPredicate, predicate: ir.UGT}, {of: 4, at: 0, kind: isAdd}, {of: 5, at: 0, same: 2}, {of: 5, at: 1, kind: isConstant, tests: integer}, {of: 4, at: 1}}, func(m *Matcher) *ir.Value {
+		if m.ints[7].Eq(m.ints[3].Neg()) {
+			return m.compare(ir.UGE, 0, m.make(isAdd, 0, m.typeOf(2), m.values[2], ir.ConstAPInt(m.typeOf(2), m.ints[3].Not())), m.values[8])
+		}
+		return nil
+	}},
+	// (or (icmp ugt x C1) (icmp! ugt (mul x C2) C3)) => (icmp ugt x {C3 / C2}) if C2 != 0 && C1 == -1 / C2
+	{"product-too-large", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.UGT}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isIcmp, tests: oneUse | hasPredicate, predicate: ir.UGT}, {of: 4, at: 0, kind: isMul}, {of: 5, at: 0, same: 2}, {of: 5, at: 1, kind: isConstant, tests: integer}, {of: 4, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if !m.ints[7].Eq(number(m.width(2), 0)) && m.ints[3].Eq(divide(apint.Int.UDiv, number(m.width(2), -1), m.ints[7])) {
+			return m.compare(ir.UGT, 0, m.values[2], ir.ConstAPInt(m.typeOf(2), divide(apint.Int.UDiv, m.ints[8], m.ints[7])))
+		}
+		return nil
+	}},
+	// (or (icmp ugt x C1) (icmp! ugt (shl x C2) C3)) => (icmp ugt x {C3 >> C2}) if C1 == -1 >> C2
+	{"shift-too-large", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.UGT}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isIcmp, tests: oneUse | hasPredicate, predicate: ir.UGT}, {of: 4, at: 0, kind: isShl}, {of: 5, at: 0, same: 2}, {of: 5, at: 1, kind: isConstant, tests: integer}, {of: 4, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.ints[3].Eq(lshr(number(m.width(2), -1), m.ints[7])) {
+			return m.compare(ir.UGT, 0, m.values[2], ir.ConstAPInt(m.typeOf(2), lshr(m.ints[8], m.ints[7])))
+		}
+		return nil
+	}},
+	// (select (icmp ne x 0) (icmp ult (ctpop x) 2) false) => (icmp eq (ctpop x) 1) if width(x) > 1
+	{"exactly-one-bit-in-order", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.NE}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 1, kind: isIcmp, tests: hasPredicate, predicate: ir.ULT}, {of: 4, at: 0, kind: isCtpop}, {of: 5, at: 0, same: 2}, {of: 4, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 2, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && fits(2, m.width(2)) && m.ints[7].Eq(number(m.width(2), 2)) && number(64, int64(m.width(2))).Ugt(number(64, 1)) {
+			return m.compare(ir.EQ, 0, m.make(isCtpop, 0, m.typeOf(2), m.values[2]), ir.ConstAPInt(m.typeOf(2), number(m.width(2), 1)))
+		}
+		return nil
+	}},
+	// (select (icmp eq x 0) true (icmp ugt (ctpop x) 1)) => (icmp ne (ctpop x) 1) if width(x) > 1
+	{"not-exactly-one-bit-in-order", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 1, kind: isConstant, tests: one}, {of: 0, at: 2, kind: isIcmp, tests: hasPredicate, predicate: ir.UGT}, {of: 5, at: 0, kind: isCtpop}, {of: 6, at: 0, same: 2}, {of: 5, at: 1, kind: isConstant, tests: one}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && number(64, int64(m.width(2))).Ugt(number(64, 1)) {
+			return m.compare(ir.NE, 0, m.make(isCtpop, 0, m.typeOf(2), m.values[2]), ir.ConstAPInt(m.typeOf(2), number(m.width(2), 1)))
 		}
 		return nil
 	}},
@@ -4546,6 +5388,27 @@ var table = [...]rule{
 	{"srem-non-negative", []node{{kind: isSrem}, {of: 0, at: 0}, {of: 0, at: 1}}, func(m *Matcher) *ir.Value {
 		if m.zeroBits(m.values[2], lshr(number(m.width(0), -1), number(m.width(0), 1)).Not()) && m.zeroBits(m.values[1], lshr(number(m.width(0), -1), number(m.width(0), 1)).Not()) {
 			return m.make(isUrem, 0, m.typeOf(0), m.values[1], m.values[2])
+		}
+		return nil
+	}},
+	// (urem (mul nuw x C1) (mul x C2)) => 0 if C2 != 0 && C1 % C2 == 0 && C1 != 0
+	{"urem-multiples", []node{{kind: isUrem}, {of: 0, at: 0, kind: isMul, flags: ir.NUW}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isMul}, {of: 4, at: 0, same: 2}, {of: 4, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if (!m.ints[6].Eq(number(m.width(0), 0)) && divide(apint.Int.URem, m.ints[3], m.ints[6]).Eq(number(m.width(0), 0))) && !m.ints[3].Eq(number(m.width(0), 0)) {
+			return ir.Zero(m.typeOf(0))
+		}
+		return nil
+	}},
+	// (urem a@(mul x C1) (mul nuw x C2)) => a if C1 < C2
+	{"urem-smaller-multiple", []node{{kind: isUrem}, {of: 0, at: 0, kind: isMul}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer | gapless}, {of: 0, at: 1, kind: isMul, flags: ir.NUW}, {of: 4, at: 0, same: 2}, {of: 4, at: 1, kind: isConstant, tests: integer | gapless}}, func(m *Matcher) *ir.Value {
+		if m.ints[3].Ult(m.ints[6]) {
+			return m.values[1]
+		}
+		return nil
+	}},
+	// (mul x (not! (shl! -1 n))) => (sub (shl x n) x) if wellDefined(x)
+	{"mul-by-low-mask", []node{{kind: isMul, tests: commutes}, {of: 0, at: 0}, {of: 0, at: 1, kind: isXor, tests: oneUse}, {of: 2, at: 0, kind: isShl, tests: oneUse}, {of: 3, at: 0, kind: isConstant, tests: allOnes}, {of: 3, at: 1}, {of: 2, at: 1, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
+		if m.Facts.NeverUndefOrPoison(m.values[1]) {
+			return m.make(isSub, 0, m.typeOf(0), m.make(isShl, 0, m.typeOf(0), m.values[1], m.values[5]), m.values[1])
 		}
 		return nil
 	}},
@@ -5368,6 +6231,244 @@ var table = [...]rule{
 		}
 		return nil
 	}},
+	// (select (icmp slt x 0) {maxSigned} x) => (umin x {maxSigned})
+	{"select-clamp-by-sign", []node{{kind: isSelect, tests: ofIntegers}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.SLT}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 2, same: 2}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && m.ints[4].Eq(lshr(number(m.width(0), -1), number(m.width(0), 1))) {
+			return m.make(isUmin, 0, m.typeOf(0), m.values[2], ir.ConstAPInt(m.typeOf(0), lshr(number(m.width(0), -1), number(m.width(0), 1))))
+		}
+		return nil
+	}},
+	// (select (icmp sgt x -1) x {maxSigned}) => (umin x {maxSigned})
+	{"select-clamp-by-sign-otherwise", []node{{kind: isSelect, tests: ofIntegers}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.SGT}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: allOnes}, {of: 0, at: 1, same: 2}, {of: 0, at: 2, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && m.ints[5].Eq(lshr(number(m.width(0), -1), number(m.width(0), 1))) {
+			return m.make(isUmin, 0, m.typeOf(0), m.values[2], ir.ConstAPInt(m.typeOf(0), lshr(number(m.width(0), -1), number(m.width(0), 1))))
+		}
+		return nil
+	}},
+	// (select (icmp ult (add x {-C1}) C2) x (select (icmp slt x C3) C1 {C1 + C2 - 1})) => (smin (smax x C1) {C1 + C2 - 1}) if holds(sle, C1, C3) && holds(sle, C3, C1 + C2) && holds(slt, C1, C1 + C2)
+	{"select-clamp-to-range", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.ULT}, {of: 1, at: 0, kind: isAdd}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: integer}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, same: 3}, {of: 0, at: 2, kind: isSelect}, {of: 7, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.SLT}, {of: 8, at: 0, same: 3}, {of: 8, at: 1, kind: isConstant, tests: integer}, {of: 7, at: 1, kind: isConstant, tests: integer}, {of: 7, at: 2, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && m.typeOf(8).SameShape(m.typeOf(7)) && m.ints[4].Eq(m.ints[11].Neg()) && m.ints[12].Eq(m.ints[11].Add(m.ints[5]).Sub(number(m.width(0), 1))) && ((holds(ir.SLE, m.ints[11], m.ints[10]) && holds(ir.SLE, m.ints[10], m.ints[11].Add(m.ints[5]))) && holds(ir.SLT, m.ints[11], m.ints[11].Add(m.ints[5]))) {
+			return m.make(isSmin, 0, m.typeOf(0), m.make(isSmax, 0, m.typeOf(0), m.values[3], m.splat(11)), ir.ConstAPInt(m.typeOf(0), m.ints[11].Add(m.ints[5]).Sub(number(m.width(0), 1))))
+		}
+		return nil
+	}},
+	// (select (icmp slt x 1) x (neg! x)) => (neg (abs x false)) if width(x) > 1
+	{"select-negated-absolute-or-zero", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.SLT}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: one}, {of: 0, at: 1, same: 2}, {of: 0, at: 2, kind: isSub, tests: oneUse}, {of: 5, at: 0, kind: isConstant, tests: zero}, {of: 5, at: 1, same: 2}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && number(64, int64(m.width(0))).Ugt(number(64, 1)) {
+			return m.make(isSub, 0, m.typeOf(0), ir.Zero(m.typeOf(0)), m.make(isAbs, 0, m.typeOf(0), m.values[2], ir.Zero(m.boolType())))
+		}
+		return nil
+	}},
+	// (select (icmp sgt x C) e@(sext x) (neg e)) => (zext (abs x false)) if C == 0 || C == -1
+	{"select-absolute-extension", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.SGT}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isSext}, {of: 4, at: 0, same: 2}, {of: 0, at: 2, kind: isSub}, {of: 6, at: 0, kind: isConstant, tests: zero}, {of: 6, at: 1, same: 4}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && m.width(2) < m.width(0) && (m.ints[3].Eq(number(m.width(2), 0)) || m.ints[3].Eq(number(m.width(2), -1))) {
+			return m.make(isZext, 0, m.typeOf(0), m.make(isAbs, 0, m.typeOf(2), m.values[2], ir.Zero(m.boolType())))
+		}
+		return nil
+	}},
+	// (select (icmp slt x C) (neg e@(sext x)) e) => (zext (abs x false)) if C == 0 || C == 1 && width(x) > 1
+	{"select-absolute-extension-otherwise", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.SLT}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isSub}, {of: 4, at: 0, kind: isConstant, tests: zero}, {of: 4, at: 1, kind: isSext}, {of: 6, at: 0, same: 2}, {of: 0, at: 2, same: 6}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && m.width(2) < m.width(0) && (m.ints[3].Eq(number(m.width(2), 0)) || (m.ints[3].Eq(number(m.width(2), 1)) && number(64, int64(m.width(2))).Ugt(number(64, 1)))) {
+			return m.make(isZext, 0, m.typeOf(0), m.make(isAbs, 0, m.typeOf(2), m.values[2], ir.Zero(m.boolType())))
+		}
+		return nil
+	}},
+	// (select (icmp ne x 0) (add x -1) 0) => (usub.sat x 1)
+	{"select-saturated-decrement-otherwise", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.NE}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 1, kind: isAdd}, {of: 4, at: 0, same: 2}, {of: 4, at: 1, kind: isConstant, tests: allOnes}, {of: 0, at: 2, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) {
+			return m.make(isUsubSat, 0, m.typeOf(0), m.values[2], ir.ConstAPInt(m.typeOf(0), number(m.width(0), 1)))
+		}
+		return nil
+	}},
+	// (select (icmp! P x y) 0 (sub! x y)) => (neg (usub.sat y x)) if strict(P) == ugt
+	{"select-negated-saturated-difference", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: commutes | oneUse}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 2, kind: isSub, tests: oneUse}, {of: 5, at: 0, same: 2}, {of: 5, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && (m.predicates[1].Strict() == ir.UGT) {
+			return m.make(isSub, 0, m.typeOf(0), ir.Zero(m.typeOf(0)), m.make(isUsubSat, 0, m.typeOf(0), m.values[3], m.values[2]))
+		}
+		return nil
+	}},
+	// (select (icmp! P x y) (sub! x y) 0) => (neg (usub.sat y x)) if strict(P) == ult
+	{"select-negated-saturated-difference-otherwise", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: commutes | oneUse}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isSub, tests: oneUse}, {of: 4, at: 0, same: 2}, {of: 4, at: 1, same: 3}, {of: 0, at: 2, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && (m.predicates[1].Strict() == ir.ULT) {
+			return m.make(isSub, 0, m.typeOf(0), ir.Zero(m.typeOf(0)), m.make(isUsubSat, 0, m.typeOf(0), m.values[3], m.values[2]))
+		}
+		return nil
+	}},
+	// (select (icmp P y (not x)) (add x y) -1) => (uadd.sat x y) if strict(P) == ult
+	{"select-saturated-sum-within-room", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: commutes}, {of: 1, at: 0}, {of: 1, at: 1, kind: isXor}, {of: 3, at: 0}, {of: 3, at: 1, kind: isConstant, tests: allOnes}, {of: 0, at: 1, kind: isAdd, tests: commutes}, {of: 6, at: 0, same: 4}, {of: 6, at: 1, same: 2}, {of: 0, at: 2, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && (m.predicates[1].Strict() == ir.ULT) {
+			return m.make(isUaddSat, 0, m.typeOf(0), m.values[4], m.values[2])
+		}
+		return nil
+	}},
+	// (select (icmp P x y) -1 (add n@(not x) y)) => (uadd.sat n y) if strict(P) == ult
+	{"select-saturated-sum-with-not", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: commutes}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, tests: allOnes | gapless}, {of: 0, at: 2, kind: isAdd, tests: commutes}, {of: 5, at: 0, kind: isXor}, {of: 6, at: 0, same: 2}, {of: 6, at: 1, kind: isConstant, tests: allOnes | gapless}, {of: 5, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && (m.predicates[1].Strict() == ir.ULT) {
+			return m.make(isUaddSat, 0, m.typeOf(0), m.values[6], m.values[3])
+		}
+		return nil
+	}},
+	// (select (icmp P x y) (add n@(not x) y) -1) => (uadd.sat n y) if strict(P) == ugt
+	{"select-saturated-sum-with-not-otherwise", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: commutes}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isAdd, tests: commutes}, {of: 4, at: 0, kind: isXor}, {of: 5, at: 0, same: 2}, {of: 5, at: 1, kind: isConstant, tests: allOnes | gapless}, {of: 4, at: 1, same: 3}, {of: 0, at: 2, kind: isConstant, tests: allOnes | gapless}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && (m.predicates[1].Strict() == ir.UGT) {
+			return m.make(isUaddSat, 0, m.typeOf(0), m.values[5], m.values[3])
+		}
+		return nil
+	}},
+	// (select (icmp uge s@(add x y) x) s -1) => (uadd.sat x y)
+	{"select-saturated-sum-otherwise", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.UGE}, {of: 1, at: 0, kind: isAdd, tests: commutes}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1, same: 3}, {of: 0, at: 1, same: 2}, {of: 0, at: 2, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) {
+			return m.make(isUaddSat, 0, m.typeOf(0), m.values[3], m.values[4])
+		}
+		return nil
+	}},
+	// (select (icmp ult x C1) (add x C2) -1) => (uadd.sat x C2) if C1 == ^C2 || C1 == -C2 && C2 != 0
+	{"select-saturated-addend-otherwise", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.ULT}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isAdd}, {of: 4, at: 0, same: 2}, {of: 4, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 2, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && (m.ints[3].Eq(m.ints[6].Not()) || (m.ints[3].Eq(m.ints[6].Neg()) && !m.ints[6].Eq(number(m.width(0), 0)))) {
+			return m.make(isUaddSat, 0, m.typeOf(0), m.values[2], m.splat(6))
+		}
+		return nil
+	}},
+	// (select (icmp eq x 0) C1 (zext! (ctlz x C2))) => (zext (ctlz x false)) if C1 == width(x)
+	{"select-resized-count-of-zero/ctlz/zext", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 2, kind: isZext, tests: oneUse}, {of: 5, at: 0, kind: isCtlz}, {of: 6, at: 0, same: 2}, {of: 6, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && m.width(2) < m.width(0) && fits(int64(m.width(2)), m.width(0)) && m.ints[4].Eq(number(m.width(0), int64(m.width(2)))) {
+			return m.make(isZext, 0, m.typeOf(0), m.make(isCtlz, 0, m.typeOf(2), m.values[2], ir.Zero(m.boolType())))
+		}
+		return nil
+	}},
+	// (select (icmp eq x 0) C1 (trunc! (ctlz x C2))) => (trunc (ctlz x false)) if C1 == width(x)
+	{"select-resized-count-of-zero/ctlz/trunc", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 2, kind: isTrunc, tests: oneUse}, {of: 5, at: 0, kind: isCtlz}, {of: 6, at: 0, same: 2}, {of: 6, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && m.width(0) < m.width(2) && fits(int64(m.width(2)), m.width(0)) && m.ints[4].Eq(number(m.width(0), int64(m.width(2)))) {
+			return m.make(isTrunc, 0, m.typeOf(0), m.make(isCtlz, 0, m.typeOf(2), m.values[2], ir.Zero(m.boolType())))
+		}
+		return nil
+	}},
+	// (select (icmp eq x 0) C1 (zext! (cttz x C2))) => (zext (cttz x false)) if C1 == width(x)
+	{"select-resized-count-of-zero/cttz/zext", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 2, kind: isZext, tests: oneUse}, {of: 5, at: 0, kind: isCttz}, {of: 6, at: 0, same: 2}, {of: 6, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && m.width(2) < m.width(0) && fits(int64(m.width(2)), m.width(0)) && m.ints[4].Eq(number(m.width(0), int64(m.width(2)))) {
+			return m.make(isZext, 0, m.typeOf(0), m.make(isCttz, 0, m.typeOf(2), m.values[2], ir.Zero(m.boolType())))
+		}
+		return nil
+	}},
+	// (select (icmp eq x 0) C1 (trunc! (cttz x C2))) => (trunc (cttz x false)) if C1 == width(x)
+	{"select-resized-count-of-zero/cttz/trunc", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 2, kind: isTrunc, tests: oneUse}, {of: 5, at: 0, kind: isCttz}, {of: 6, at: 0, same: 2}, {of: 6, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && m.width(0) < m.width(2) && fits(int64(m.width(2)), m.width(0)) && m.ints[4].Eq(number(m.width(0), int64(m.width(2)))) {
+			return m.make(isTrunc, 0, m.typeOf(0), m.make(isCttz, 0, m.typeOf(2), m.values[2], ir.Zero(m.boolType())))
+		}
+		return nil
+	}},
+	// (select (icmp sgt x C) (lshr x y) (ashr x y)) => (ashr x y) if !isNegative(C)
+	{"select-kind-of-shift-above", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.SGT}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isLshr}, {of: 4, at: 0, same: 2}, {of: 4, at: 1}, {of: 0, at: 2, kind: isAshr}, {of: 7, at: 0, same: 2}, {of: 7, at: 1, same: 6}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && !(holds(ir.SLT, m.ints[3], number(m.width(0), 0))) {
+			return m.make(isAshr, 0, m.typeOf(0), m.values[2], m.values[6])
+		}
+		return nil
+	}},
+	// (select (icmp slt x C) (ashr x y) (lshr x y)) => (ashr x y) if !isNegative(C)
+	{"select-kind-of-shift-below", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.SLT}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isAshr}, {of: 4, at: 0, same: 2}, {of: 4, at: 1}, {of: 0, at: 2, kind: isLshr}, {of: 7, at: 0, same: 2}, {of: 7, at: 1, same: 6}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && !(holds(ir.SLT, m.ints[3], number(m.width(0), 0))) {
+			return m.make(isAshr, 0, m.typeOf(0), m.values[2], m.values[6])
+		}
+		return nil
+	}},
+	// (select (icmp eq (and x C) 0) x (and! (add x {C + 1}) {^C})) => (and (add x C) {^C}) if isMask(C)
+	{"select-rounded-up", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 1, at: 0, kind: isAnd}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: integer}, {of: 1, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 1, same: 3}, {of: 0, at: 2, kind: isAnd, tests: oneUse}, {of: 7, at: 0, kind: isAdd}, {of: 8, at: 0, same: 3}, {of: 8, at: 1, kind: isConstant, tests: integer}, {of: 7, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && m.ints[10].Eq(m.ints[4].Add(number(m.width(0), 1))) && m.ints[11].Eq(m.ints[4].Not()) && (!m.ints[4].Eq(number(m.width(0), 0)) && m.ints[4].Add(number(m.width(0), 1)).And(m.ints[4]).Eq(number(m.width(0), 0))) {
+			return m.make(isAnd, 0, m.typeOf(0), m.make(isAdd, 0, m.typeOf(0), m.values[3], m.splat(4)), ir.ConstAPInt(m.typeOf(0), m.ints[4].Not()))
+		}
+		return nil
+	}},
+	// (select (icmp eq (and x C) 0) x (add! (and x {^C}) {C + 1})) => (and (add x C) {^C}) if isMask(C)
+	{"select-rounded-up-after-mask", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 1, at: 0, kind: isAnd}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: integer}, {of: 1, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 1, same: 3}, {of: 0, at: 2, kind: isAdd, tests: oneUse}, {of: 7, at: 0, kind: isAnd}, {of: 8, at: 0, same: 3}, {of: 8, at: 1, kind: isConstant, tests: integer}, {of: 7, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && m.ints[10].Eq(m.ints[4].Not()) && m.ints[11].Eq(m.ints[4].Add(number(m.width(0), 1))) && (!m.ints[4].Eq(number(m.width(0), 0)) && m.ints[4].Add(number(m.width(0), 1)).And(m.ints[4]).Eq(number(m.width(0), 0))) {
+			return m.make(isAnd, 0, m.typeOf(0), m.make(isAdd, 0, m.typeOf(0), m.values[3], m.splat(4)), ir.ConstAPInt(m.typeOf(0), m.ints[4].Not()))
+		}
+		return nil
+	}},
+	// (select (icmp! eq a@(and x C1) 0) y (or! y C2)) => (or y (shl a {cttz(C2) - cttz(C1)})) if isPowerOfTwo(C1) && isPowerOfTwo(C2) && C1 < C2
+	{"select-copies-bit-up/or", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: oneUse | hasPredicate, predicate: ir.EQ}, {of: 1, at: 0, kind: isAnd}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: integer | gapless}, {of: 1, at: 1, kind: isConstant, tests: zero | gapless}, {of: 0, at: 1}, {of: 0, at: 2, kind: isOr, tests: oneUse}, {of: 7, at: 0, same: 6}, {of: 7, at: 1, kind: isConstant, tests: integer | gapless}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && m.typeOf(2) == m.typeOf(0) && ((count(apint.Int.OnesCount, m.ints[4]).Eq(number(m.width(0), 1)) && count(apint.Int.OnesCount, m.ints[9]).Eq(number(m.width(0), 1))) && m.ints[4].Ult(m.ints[9])) {
+			return m.make(isOr, 0, m.typeOf(0), m.values[6], m.make(isShl, 0, m.typeOf(0), m.values[2], ir.ConstAPInt(m.typeOf(0), count(apint.Int.TrailingZeros, m.ints[9]).Sub(count(apint.Int.TrailingZeros, m.ints[4])))))
+		}
+		return nil
+	}},
+	// (select (icmp! eq a@(and x C1) 0) y (xor! y C2)) => (xor y (shl a {cttz(C2) - cttz(C1)})) if isPowerOfTwo(C1) && isPowerOfTwo(C2) && C1 < C2
+	{"select-copies-bit-up/xor", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: oneUse | hasPredicate, predicate: ir.EQ}, {of: 1, at: 0, kind: isAnd}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: integer | gapless}, {of: 1, at: 1, kind: isConstant, tests: zero | gapless}, {of: 0, at: 1}, {of: 0, at: 2, kind: isXor, tests: oneUse}, {of: 7, at: 0, same: 6}, {of: 7, at: 1, kind: isConstant, tests: integer | gapless}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && m.typeOf(2) == m.typeOf(0) && ((count(apint.Int.OnesCount, m.ints[4]).Eq(number(m.width(0), 1)) && count(apint.Int.OnesCount, m.ints[9]).Eq(number(m.width(0), 1))) && m.ints[4].Ult(m.ints[9])) {
+			return m.make(isXor, 0, m.typeOf(0), m.values[6], m.make(isShl, 0, m.typeOf(0), m.values[2], ir.ConstAPInt(m.typeOf(0), count(apint.Int.TrailingZeros, m.ints[9]).Sub(count(apint.Int.TrailingZeros, m.ints[4])))))
+		}
+		return nil
+	}},
+	// (select (icmp! eq a@(and x C1) 0) y (or! y C2)) => (or y (lshr a {cttz(C1) - cttz(C2)})) if isPowerOfTwo(C1) && isPowerOfTwo(C2) && C1 > C2
+	{"select-copies-bit-down/or", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: oneUse | hasPredicate, predicate: ir.EQ}, {of: 1, at: 0, kind: isAnd}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: integer | gapless}, {of: 1, at: 1, kind: isConstant, tests: zero | gapless}, {of: 0, at: 1}, {of: 0, at: 2, kind: isOr, tests: oneUse}, {of: 7, at: 0, same: 6}, {of: 7, at: 1, kind: isConstant, tests: integer | gapless}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && m.typeOf(2) == m.typeOf(0) && ((count(apint.Int.OnesCount, m.ints[4]).Eq(number(m.width(0), 1)) && count(apint.Int.OnesCount, m.ints[9]).Eq(number(m.width(0), 1))) && m.ints[4].Ugt(m.ints[9])) {
+			return m.make(isOr, 0, m.typeOf(0), m.values[6], m.make(isLshr, 0, m.typeOf(0), m.values[2], ir.ConstAPInt(m.typeOf(0), count(apint.Int.TrailingZeros, m.ints[4]).Sub(count(apint.Int.TrailingZeros, m.ints[9])))))
+		}
+		return nil
+	}},
+	// (select (icmp! eq a@(and x C1) 0) y (xor! y C2)) => (xor y (lshr a {cttz(C1) - cttz(C2)})) if isPowerOfTwo(C1) && isPowerOfTwo(C2) && C1 > C2
+	{"select-copies-bit-down/xor", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: oneUse | hasPredicate, predicate: ir.EQ}, {of: 1, at: 0, kind: isAnd}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: integer | gapless}, {of: 1, at: 1, kind: isConstant, tests: zero | gapless}, {of: 0, at: 1}, {of: 0, at: 2, kind: isXor, tests: oneUse}, {of: 7, at: 0, same: 6}, {of: 7, at: 1, kind: isConstant, tests: integer | gapless}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && m.typeOf(2) == m.typeOf(0) && ((count(apint.Int.OnesCount, m.ints[4]).Eq(number(m.width(0), 1)) && count(apint.Int.OnesCount, m.ints[9]).Eq(number(m.width(0), 1))) && m.ints[4].Ugt(m.ints[9])) {
+			return m.make(isXor, 0, m.typeOf(0), m.values[6], m.make(isLshr, 0, m.typeOf(0), m.values[2], ir.ConstAPInt(m.typeOf(0), count(apint.Int.TrailingZeros, m.ints[4]).Sub(count(apint.Int.TrailingZeros, m.ints[9])))))
+		}
+		return nil
+	}},
+	// (select (icmp eq (and x C1) 0) 0 (shl x C2)) => (shl x C2) if C1 == -1 >> C2 && C2 < width(x)
+	{"select-zero-shift", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 1, at: 0, kind: isAnd}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: integer}, {of: 1, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 2, kind: isShl}, {of: 7, at: 0, same: 3}, {of: 7, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && (m.ints[4].Eq(lshr(number(m.width(0), -1), m.ints[9])) && m.ints[9].Ult(number(m.width(0), int64(m.width(0))))) {
+			return m.make(isShl, 0, m.typeOf(0), m.values[3], m.splat(9))
+		}
+		return nil
+	}},
+	// (select (icmp! eq x 0) 0 (mul! x y)) => (mul x (freeze y))
+	{"select-zero-product", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: oneUse | hasPredicate, predicate: ir.EQ}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 2, kind: isMul, tests: commutes | oneUse}, {of: 5, at: 0, same: 2}, {of: 5, at: 1}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) {
+			return m.make(isMul, 0, m.typeOf(0), m.values[2], m.make(isFreeze, 0, m.typeOf(0), m.values[7]))
+		}
+		return nil
+	}},
+	// (select (icmp eq x {0}) (icmp ne y {0}) c@(icmp ult x y)) => (icmp ult x y)
+	{"select-at-extreme/0", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 1, kind: isIcmp, tests: hasPredicate, predicate: ir.NE}, {of: 4, at: 0}, {of: 4, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 2, kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.ULT}, {of: 7, at: 0, same: 2}, {of: 7, at: 1, same: 5}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) {
+			return m.compare(ir.ULT, 0, m.values[2], m.values[5])
+		}
+		return nil
+	}},
+	// (select (icmp eq x {-1}) (icmp ne y {-1}) c@(icmp ugt x y)) => (icmp ugt x y)
+	{"select-at-extreme/-1", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 1, at: 0, tests: ofIntegers}, {of: 1, at: 1, kind: isConstant, tests: allOnes}, {of: 0, at: 1, kind: isIcmp, tests: hasPredicate, predicate: ir.NE}, {of: 4, at: 0}, {of: 4, at: 1, kind: isConstant, tests: allOnes}, {of: 0, at: 2, kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.UGT}, {of: 7, at: 0, same: 2}, {of: 7, at: 1, same: 5}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) {
+			return m.compare(ir.UGT, 0, m.values[2], m.values[5])
+		}
+		return nil
+	}},
+	// (select (icmp eq x {signBit}) (icmp ne y {signBit}) c@(icmp slt x y)) => (icmp slt x y)
+	{"select-at-extreme/signBit", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 1, at: 0, tests: ofIntegers}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isIcmp, tests: hasPredicate, predicate: ir.NE}, {of: 4, at: 0}, {of: 4, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 2, kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.SLT}, {of: 7, at: 0, same: 2}, {of: 7, at: 1, same: 5}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && m.ints[3].Eq(lshr(number(m.width(2), -1), number(m.width(2), 1)).Not()) && m.ints[6].Eq(lshr(number(m.width(2), -1), number(m.width(2), 1)).Not()) {
+			return m.compare(ir.SLT, 0, m.values[2], m.values[5])
+		}
+		return nil
+	}},
+	// (select (icmp eq x {maxSigned}) (icmp ne y {maxSigned}) c@(icmp sgt x y)) => (icmp sgt x y)
+	{"select-at-extreme/maxSigned", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 1, at: 0, tests: ofIntegers}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isIcmp, tests: hasPredicate, predicate: ir.NE}, {of: 4, at: 0}, {of: 4, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 2, kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.SGT}, {of: 7, at: 0, same: 2}, {of: 7, at: 1, same: 5}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && m.ints[3].Eq(lshr(number(m.width(2), -1), number(m.width(2), 1))) && m.ints[6].Eq(lshr(number(m.width(2), -1), number(m.width(2), 1))) {
+			return m.compare(ir.SGT, 0, m.values[2], m.values[5])
+		}
+		return nil
+	}},
+	// (select (or c (icmp eq x y)) y x) => (select c y x)
+	{"select-equal-or", []node{{kind: isSelect, tests: ofIntegers}, {of: 0, at: 0, kind: isOr, tests: commutes}, {of: 1, at: 0}, {of: 1, at: 1, kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.EQ}, {of: 3, at: 0}, {of: 3, at: 1}, {of: 0, at: 1, same: 5}, {of: 0, at: 2, same: 4}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) {
+			return m.make(isSelect, 0, m.typeOf(0), m.values[2], m.values[5], m.values[4])
+		}
+		return nil
+	}},
+	// (select (and c (icmp ne x y)) x y) => (select c x y)
+	{"select-unequal-and", []node{{kind: isSelect, tests: ofIntegers}, {of: 0, at: 0, kind: isAnd, tests: commutes}, {of: 1, at: 0}, {of: 1, at: 1, kind: isIcmp, tests: commutes | hasPredicate, predicate: ir.NE}, {of: 3, at: 0}, {of: 3, at: 1}, {of: 0, at: 1, same: 4}, {of: 0, at: 2, same: 5}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) {
+			return m.make(isSelect, 0, m.typeOf(0), m.values[2], m.values[4], m.values[5])
+		}
+		return nil
+	}},
 	// (lshr (lshr x C1) C2) => (lshr exact? x {C1 + C2}) if C1 < width(x) && C2 < width(x) - C1
 	{"shift-twice/lshr", []node{{kind: isLshr}, {of: 0, at: 0, kind: isLshr}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
 		if m.ints[3].Ult(number(m.width(0), int64(m.width(0)))) && m.ints[4].Ult(number(m.width(0), int64(m.width(0))).Sub(m.ints[3])) {
@@ -5806,6 +6907,141 @@ var table = [...]rule{
 		}
 		return nil
 	}},
+	// (shl (add! (lshr! x C) y) C) => (and (add x (shl y C)) {-1 << C}) if !isConstant(y)
+	{"shl-undoes-shifted-operand/add/lshr", []node{{kind: isShl}, {of: 0, at: 0, kind: isAdd, tests: commutes | oneUse}, {of: 1, at: 0, kind: isLshr, tests: oneUse}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, same: 4, tests: integer}}, func(m *Matcher) *ir.Value {
+		if !(m.values[5].IsConstant()) {
+			return m.make(isAnd, 0, m.typeOf(0), m.make(isAdd, 0, m.typeOf(0), m.values[3], m.make(isShl, 0, m.typeOf(0), m.values[5], m.splat(4))), ir.ConstAPInt(m.typeOf(0), shl(number(m.width(0), -1), m.ints[4])))
+		}
+		return nil
+	}},
+	// (shl (add! (ashr! x C) y) C) => (and (add x (shl y C)) {-1 << C}) if !isConstant(y)
+	{"shl-undoes-shifted-operand/add/ashr", []node{{kind: isShl}, {of: 0, at: 0, kind: isAdd, tests: commutes | oneUse}, {of: 1, at: 0, kind: isAshr, tests: oneUse}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, same: 4, tests: integer}}, func(m *Matcher) *ir.Value {
+		if !(m.values[5].IsConstant()) {
+			return m.make(isAnd, 0, m.typeOf(0), m.make(isAdd, 0, m.typeOf(0), m.values[3], m.make(isShl, 0, m.typeOf(0), m.values[5], m.splat(4))), ir.ConstAPInt(m.typeOf(0), shl(number(m.width(0), -1), m.ints[4])))
+		}
+		return nil
+	}},
+	// (shl (or! (lshr! x C) y) C) => (and (or x (shl y C)) {-1 << C}) if !isConstant(y)
+	{"shl-undoes-shifted-operand/or/lshr", []node{{kind: isShl}, {of: 0, at: 0, kind: isOr, tests: commutes | oneUse}, {of: 1, at: 0, kind: isLshr, tests: oneUse}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, same: 4, tests: integer}}, func(m *Matcher) *ir.Value {
+		if !(m.values[5].IsConstant()) {
+			return m.make(isAnd, 0, m.typeOf(0), m.make(isOr, 0, m.typeOf(0), m.values[3], m.make(isShl, 0, m.typeOf(0), m.values[5], m.splat(4))), ir.ConstAPInt(m.typeOf(0), shl(number(m.width(0), -1), m.ints[4])))
+		}
+		return nil
+	}},
+	// (shl (or! (ashr! x C) y) C) => (and (or x (shl y C)) {-1 << C}) if !isConstant(y)
+	{"shl-undoes-shifted-operand/or/ashr", []node{{kind: isShl}, {of: 0, at: 0, kind: isOr, tests: commutes | oneUse}, {of: 1, at: 0, kind: isAshr, tests: oneUse}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, same: 4, tests: integer}}, func(m *Matcher) *ir.Value {
+		if !(m.values[5].IsConstant()) {
+			return m.make(isAnd, 0, m.typeOf(0), m.make(isOr, 0, m.typeOf(0), m.values[3], m.make(isShl, 0, m.typeOf(0), m.values[5], m.splat(4))), ir.ConstAPInt(m.typeOf(0), shl(number(m.width(0), -1), m.ints[4])))
+		}
+		return nil
+	}},
+	// (shl (xor! (lshr! x C) y) C) => (and (xor x (shl y C)) {-1 << C}) if !isConstant(y)
+	{"shl-undoes-shifted-operand/xor/lshr", []node{{kind: isShl}, {of: 0, at: 0, kind: isXor, tests: commutes | oneUse}, {of: 1, at: 0, kind: isLshr, tests: oneUse}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, same: 4, tests: integer}}, func(m *Matcher) *ir.Value {
+		if !(m.values[5].IsConstant()) {
+			return m.make(isAnd, 0, m.typeOf(0), m.make(isXor, 0, m.typeOf(0), m.values[3], m.make(isShl, 0, m.typeOf(0), m.values[5], m.splat(4))), ir.ConstAPInt(m.typeOf(0), shl(number(m.width(0), -1), m.ints[4])))
+		}
+		return nil
+	}},
+	// (shl (xor! (ashr! x C) y) C) => (and (xor x (shl y C)) {-1 << C}) if !isConstant(y)
+	{"shl-undoes-shifted-operand/xor/ashr", []node{{kind: isShl}, {of: 0, at: 0, kind: isXor, tests: commutes | oneUse}, {of: 1, at: 0, kind: isAshr, tests: oneUse}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, same: 4, tests: integer}}, func(m *Matcher) *ir.Value {
+		if !(m.values[5].IsConstant()) {
+			return m.make(isAnd, 0, m.typeOf(0), m.make(isXor, 0, m.typeOf(0), m.values[3], m.make(isShl, 0, m.typeOf(0), m.values[5], m.splat(4))), ir.ConstAPInt(m.typeOf(0), shl(number(m.width(0), -1), m.ints[4])))
+		}
+		return nil
+	}},
+	// (shl (and! (lshr! x n) y) n) => (and x (shl y n)) if !isConstant(y)
+	{"shl-undoes-shifted-mask/lshr", []node{{kind: isShl}, {of: 0, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 1, at: 0, kind: isLshr, tests: oneUse}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1}, {of: 0, at: 1, same: 4}}, func(m *Matcher) *ir.Value {
+		if !(m.values[5].IsConstant()) {
+			return m.make(isAnd, 0, m.typeOf(0), m.values[3], m.make(isShl, 0, m.typeOf(0), m.values[5], m.values[4]))
+		}
+		return nil
+	}},
+	// (shl (and! (ashr! x n) y) n) => (and x (shl y n)) if !isConstant(y)
+	{"shl-undoes-shifted-mask/ashr", []node{{kind: isShl}, {of: 0, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 1, at: 0, kind: isAshr, tests: oneUse}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1}, {of: 0, at: 1, same: 4}}, func(m *Matcher) *ir.Value {
+		if !(m.values[5].IsConstant()) {
+			return m.make(isAnd, 0, m.typeOf(0), m.values[3], m.make(isShl, 0, m.typeOf(0), m.values[5], m.values[4]))
+		}
+		return nil
+	}},
+	// (shl (add! (and! (lshr! x C1) C2) y) C1) => (add (and x {C2 << C1}) (shl y C1)) if !isConstant(y)
+	{"shl-undoes-masked-operand/add", []node{{kind: isShl}, {of: 0, at: 0, kind: isAdd, tests: commutes | oneUse}, {of: 1, at: 0, kind: isAnd, tests: oneUse}, {of: 2, at: 0, kind: isLshr, tests: oneUse}, {of: 3, at: 0}, {of: 3, at: 1, kind: isConstant, tests: integer}, {of: 2, at: 1, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, same: 5, tests: integer}}, func(m *Matcher) *ir.Value {
+		if !(m.values[7].IsConstant()) {
+			return m.make(isAdd, 0, m.typeOf(0), m.make(isAnd, 0, m.typeOf(0), m.values[4], ir.ConstAPInt(m.typeOf(0), shl(m.ints[6], m.ints[5]))), m.make(isShl, 0, m.typeOf(0), m.values[7], m.splat(5)))
+		}
+		return nil
+	}},
+	// (shl (and! (and! (lshr! x C1) C2) y) C1) => (and (and x {C2 << C1}) (shl y C1)) if !isConstant(y)
+	{"shl-undoes-masked-operand/and", []node{{kind: isShl}, {of: 0, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 1, at: 0, kind: isAnd, tests: oneUse}, {of: 2, at: 0, kind: isLshr, tests: oneUse}, {of: 3, at: 0}, {of: 3, at: 1, kind: isConstant, tests: integer}, {of: 2, at: 1, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, same: 5, tests: integer}}, func(m *Matcher) *ir.Value {
+		if !(m.values[7].IsConstant()) {
+			return m.make(isAnd, 0, m.typeOf(0), m.make(isAnd, 0, m.typeOf(0), m.values[4], ir.ConstAPInt(m.typeOf(0), shl(m.ints[6], m.ints[5]))), m.make(isShl, 0, m.typeOf(0), m.values[7], m.splat(5)))
+		}
+		return nil
+	}},
+	// (shl (or! (and! (lshr! x C1) C2) y) C1) => (or (and x {C2 << C1}) (shl y C1)) if !isConstant(y)
+	{"shl-undoes-masked-operand/or", []node{{kind: isShl}, {of: 0, at: 0, kind: isOr, tests: commutes | oneUse}, {of: 1, at: 0, kind: isAnd, tests: oneUse}, {of: 2, at: 0, kind: isLshr, tests: oneUse}, {of: 3, at: 0}, {of: 3, at: 1, kind: isConstant, tests: integer}, {of: 2, at: 1, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, same: 5, tests: integer}}, func(m *Matcher) *ir.Value {
+		if !(m.values[7].IsConstant()) {
+			return m.make(isOr, 0, m.typeOf(0), m.make(isAnd, 0, m.typeOf(0), m.values[4], ir.ConstAPInt(m.typeOf(0), shl(m.ints[6], m.ints[5]))), m.make(isShl, 0, m.typeOf(0), m.values[7], m.splat(5)))
+		}
+		return nil
+	}},
+	// (shl (xor! (and! (lshr! x C1) C2) y) C1) => (xor (and x {C2 << C1}) (shl y C1)) if !isConstant(y)
+	{"shl-undoes-masked-operand/xor", []node{{kind: isShl}, {of: 0, at: 0, kind: isXor, tests: commutes | oneUse}, {of: 1, at: 0, kind: isAnd, tests: oneUse}, {of: 2, at: 0, kind: isLshr, tests: oneUse}, {of: 3, at: 0}, {of: 3, at: 1, kind: isConstant, tests: integer}, {of: 2, at: 1, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, same: 5, tests: integer}}, func(m *Matcher) *ir.Value {
+		if !(m.values[7].IsConstant()) {
+			return m.make(isXor, 0, m.typeOf(0), m.make(isAnd, 0, m.typeOf(0), m.values[4], ir.ConstAPInt(m.typeOf(0), shl(m.ints[6], m.ints[5]))), m.make(isShl, 0, m.typeOf(0), m.values[7], m.splat(5)))
+		}
+		return nil
+	}},
+	// (lshr (add! nuw (shl nuw x n) y) n) => (add nuw x (lshr y n))
+	{"lshr-undoes-shifted-addend", []node{{kind: isLshr}, {of: 0, at: 0, kind: isAdd, tests: commutes | oneUse, flags: ir.NUW}, {of: 1, at: 0, kind: isShl, flags: ir.NUW}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1}, {of: 0, at: 1, same: 4}}, func(m *Matcher) *ir.Value {
+		return m.make(isAdd, ir.NUW, m.typeOf(0), m.values[3], m.make(isLshr, 0, m.typeOf(0), m.values[5], m.values[4]))
+	}},
+	// (lshr (and! (shl! nuw x n) y) n) => (and x (lshr y n))
+	{"lshr-undoes-shifted-mask", []node{{kind: isLshr}, {of: 0, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 1, at: 0, kind: isShl, tests: oneUse, flags: ir.NUW}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1}, {of: 0, at: 1, same: 4}}, func(m *Matcher) *ir.Value {
+		return m.make(isAnd, 0, m.typeOf(0), m.values[3], m.make(isLshr, 0, m.typeOf(0), m.values[5], m.values[4]))
+	}},
+	// (lshr (add! (shl! x C1) C2) C1) => (and (add x {C2 >> C1}) {-1 >> C1})
+	{"lshr-sum-of-shift", []node{{kind: isLshr}, {of: 0, at: 0, kind: isAdd, tests: oneUse}, {of: 1, at: 0, kind: isShl, tests: oneUse}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: integer}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, same: 4, tests: integer}}, func(m *Matcher) *ir.Value {
+		return m.make(isAnd, 0, m.typeOf(0), m.make(isAdd, 0, m.typeOf(0), m.values[3], ir.ConstAPInt(m.typeOf(0), lshr(m.ints[5], m.ints[4]))), ir.ConstAPInt(m.typeOf(0), lshr(number(m.width(0), -1), m.ints[4])))
+	}},
+	// (lshr (shl! nuw C1 x) C2) => (shl nuw {C1 >> C2} x) if cttz(C1) >= C2
+	{"lshr-shifted-constant", []node{{kind: isLshr}, {of: 0, at: 0, kind: isShl, tests: oneUse, flags: ir.NUW}, {of: 1, at: 0, kind: isConstant, tests: integer}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if count(apint.Int.TrailingZeros, m.ints[2]).Uge(m.ints[4]) {
+			return m.make(isShl, ir.NUW, m.typeOf(0), ir.ConstAPInt(m.typeOf(0), lshr(m.ints[2], m.ints[4])), m.values[3])
+		}
+		return nil
+	}},
+	// (lshr (add! (zext a) (zext b)) 1) => (zext (and a b)) if width(a) == 1
+	{"lshr-carry-of-bools", []node{{kind: isLshr}, {of: 0, at: 0, kind: isAdd, tests: commutes | oneUse}, {of: 1, at: 0, kind: isZext}, {of: 2, at: 0}, {of: 1, at: 1, kind: isZext}, {of: 4, at: 0}, {of: 0, at: 1, kind: isConstant, tests: one}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(5) == m.typeOf(3) && m.width(3) < m.width(0) && number(64, int64(m.width(3))).Eq(number(64, 1)) {
+			return m.make(isZext, 0, m.typeOf(0), m.make(isAnd, 0, m.typeOf(3), m.values[3], m.values[5]))
+		}
+		return nil
+	}},
+	// (shl (shl x (sub C1 n)) (add n C2)) => (shl x {C1 + C2}) if C1 + C2 < width(x) && width(x) > 2
+	{"shift-by-complementary-amounts/shl", []node{{kind: isShl}, {of: 0, at: 0, kind: isShl}, {of: 1, at: 0}, {of: 1, at: 1, kind: isSub}, {of: 3, at: 0, kind: isConstant, tests: integer}, {of: 3, at: 1}, {of: 0, at: 1, kind: isAdd}, {of: 6, at: 0, same: 5}, {of: 6, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.ints[4].Add(m.ints[8]).Ult(number(m.width(0), int64(m.width(0)))) && number(64, int64(m.width(0))).Ugt(number(64, 2)) {
+			return m.make(isShl, 0, m.typeOf(0), m.values[2], ir.ConstAPInt(m.typeOf(0), m.ints[4].Add(m.ints[8])))
+		}
+		return nil
+	}},
+	// (lshr (lshr x (sub C1 n)) (add n C2)) => (lshr x {C1 + C2}) if C1 + C2 < width(x) && width(x) > 2
+	{"shift-by-complementary-amounts/lshr", []node{{kind: isLshr}, {of: 0, at: 0, kind: isLshr}, {of: 1, at: 0}, {of: 1, at: 1, kind: isSub}, {of: 3, at: 0, kind: isConstant, tests: integer}, {of: 3, at: 1}, {of: 0, at: 1, kind: isAdd}, {of: 6, at: 0, same: 5}, {of: 6, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.ints[4].Add(m.ints[8]).Ult(number(m.width(0), int64(m.width(0)))) && number(64, int64(m.width(0))).Ugt(number(64, 2)) {
+			return m.make(isLshr, 0, m.typeOf(0), m.values[2], ir.ConstAPInt(m.typeOf(0), m.ints[4].Add(m.ints[8])))
+		}
+		return nil
+	}},
+	// (ashr (ashr x (sub C1 n)) (add n C2)) => (ashr x {C1 + C2}) if C1 + C2 < width(x) && width(x) > 2
+	{"shift-by-complementary-amounts/ashr", []node{{kind: isAshr}, {of: 0, at: 0, kind: isAshr}, {of: 1, at: 0}, {of: 1, at: 1, kind: isSub}, {of: 3, at: 0, kind: isConstant, tests: integer}, {of: 3, at: 1}, {of: 0, at: 1, kind: isAdd}, {of: 6, at: 0, same: 5}, {of: 6, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.ints[4].Add(m.ints[8]).Ult(number(m.width(0), int64(m.width(0)))) && number(64, int64(m.width(0))).Ugt(number(64, 2)) {
+			return m.make(isAshr, 0, m.typeOf(0), m.values[2], ir.ConstAPInt(m.typeOf(0), m.ints[4].Add(m.ints[8])))
+		}
+		return nil
+	}},
+	// (lshr (shl -1 n) n) => (lshr -1 n)
+	{"lshr-shifted-ones", []node{{kind: isLshr}, {of: 0, at: 0, kind: isShl}, {of: 1, at: 0, kind: isConstant, tests: allOnes}, {of: 1, at: 1}, {of: 0, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
+		return m.make(isLshr, 0, m.typeOf(0), ir.ConstAPInt(m.typeOf(0), number(m.width(0), -1)), m.values[3])
+	}},
 	// (sub x y) => (xor x y) if width(x) == 1
 	{"sub-bools", []node{{kind: isSub}, {of: 0, at: 0}, {of: 0, at: 1}}, func(m *Matcher) *ir.Value {
 		if number(64, int64(m.width(0))).Eq(number(64, 1)) {
@@ -6167,5 +7403,30 @@ var table = [...]rule{
 	// (sub x (mul! (sdiv! x y) y)) => (srem x y)
 	{"sub-whole-multiples/sdiv", []node{{kind: isSub}, {of: 0, at: 0}, {of: 0, at: 1, kind: isMul, tests: commutes | oneUse}, {of: 2, at: 0, kind: isSdiv, tests: oneUse}, {of: 3, at: 0, same: 1}, {of: 3, at: 1}, {of: 2, at: 1, same: 5}}, func(m *Matcher) *ir.Value {
 		return m.make(isSrem, 0, m.typeOf(0), m.values[1], m.values[5])
+	}},
+	// (sub (add! x y) (umin! y z)) => (add x (usub.sat y z))
+	{"sub-umin-from-sum", []node{{kind: isSub}, {of: 0, at: 0, kind: isAdd, tests: commutes | oneUse}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isUmin, tests: commutes | oneUse}, {of: 4, at: 0, same: 3}, {of: 4, at: 1}}, func(m *Matcher) *ir.Value {
+		return m.make(isAdd, 0, m.typeOf(0), m.values[2], m.make(isUsubSat, 0, m.typeOf(0), m.values[3], m.values[6]))
+	}},
+	// (sub (sext! (add nsw x y)) (sext! (add nsw x z))) => (sub nsw (sext y) (sext z))
+	{"sub-extended-sums", []node{{kind: isSub}, {of: 0, at: 0, kind: isSext, tests: oneUse}, {of: 1, at: 0, kind: isAdd, tests: commutes, flags: ir.NSW}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 0, at: 1, kind: isSext, tests: oneUse}, {of: 5, at: 0, kind: isAdd, tests: commutes, flags: ir.NSW}, {of: 6, at: 0, same: 3}, {of: 6, at: 1}}, func(m *Matcher) *ir.Value {
+		if m.width(2) < m.width(0) {
+			return m.make(isSub, ir.NSW, m.typeOf(0), m.make(isSext, 0, m.typeOf(0), m.values[4]), m.make(isSext, 0, m.typeOf(0), m.values[8]))
+		}
+		return nil
+	}},
+	// (sub (sext! (add nsw x y)) (sext x)) => (sext y)
+	{"sub-extended-sum/sext", []node{{kind: isSub}, {of: 0, at: 0, kind: isSext, tests: oneUse}, {of: 1, at: 0, kind: isAdd, tests: commutes, flags: ir.NSW}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 0, at: 1, kind: isSext}, {of: 5, at: 0, same: 3}}, func(m *Matcher) *ir.Value {
+		if m.width(2) < m.width(0) {
+			return m.make(isSext, 0, m.typeOf(0), m.values[4])
+		}
+		return nil
+	}},
+	// (sub (zext! (add nuw x y)) (zext x)) => (zext y)
+	{"sub-extended-sum/zext", []node{{kind: isSub}, {of: 0, at: 0, kind: isZext, tests: oneUse}, {of: 1, at: 0, kind: isAdd, tests: commutes, flags: ir.NUW}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 0, at: 1, kind: isZext}, {of: 5, at: 0, same: 3}}, func(m *Matcher) *ir.Value {
+		if m.width(2) < m.width(0) {
+			return m.make(isZext, 0, m.typeOf(0), m.values[4])
+		}
+		return nil
 	}},
 }
