@@ -183,12 +183,33 @@ func (c *combiner) compareTableEntry(v *ir.Value) *ir.Value {
 	if !ok || !table.Constant || !table.HasDefinitiveInit() || table.ValueType().Size()%stride != 0 || table.ValueType().Size()/stride > maxTable {
 		return nil
 	}
-	return c.testAmong(index, int(table.ValueType().Size()/stride), func(i int) *ir.Value {
+	count := int(table.ValueType().Size() / stride)
+	outcome := func(i int) *ir.Value {
 		if entry := fold.LoadAt(table.Init(), int64(i)*int64(stride)+offset, load.Type()); entry != nil {
 			return evaluate(v, load, entry)
 		}
 		return nil
-	})
+	}
+	if test := c.testAmong(index, count, outcome); test != nil || !load.HasOneUse() || !v.Operand(0).HasOneUse() {
+		return test
+	}
+	return c.testBitOfTable(index, count, outcome)
+}
+
+// testBitOfTable is [combiner.testAmong] for outcomes in any order, which it keeps in the bits of a constant.
+func (c *combiner) testBitOfTable(x *ir.Value, count int, outcome func(i int) *ir.Value) *ir.Value {
+	bits := apint.Zero(x.Type().Width())
+	if count > bits.Width() {
+		return nil
+	}
+	for i := range count {
+		if result := outcome(i); result == nil || !result.IsPlainConstant() {
+			return nil
+		} else if result.IsOne() {
+			bits = bits.SetBit(i)
+		}
+	}
+	return c.cast(ir.OpTrunc, c.binary(ir.OpLShr, 0, ir.ConstAPInt(x.Type(), bits), x), x.Module().Int(1))
 }
 
 // compareBooleans turns a comparison of extended booleans and constants into logic on those.

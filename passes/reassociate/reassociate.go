@@ -119,6 +119,8 @@ func (r *regrouper) regroup(root *ir.Value) bool {
 	r.combine()
 	if r.isSum() {
 		r.factor()
+	} else if r.op == ir.OpMul || r.op == ir.OpFMul {
+		r.square()
 	}
 	result := r.build(r.terms)
 	if result == root {
@@ -168,14 +170,19 @@ func (r *regrouper) linearize(root *ir.Value) {
 	}
 }
 
+// sort orders terms by rank, with equal ones together.
+func (r *regrouper) sort(terms []term) {
+	slices.SortStableFunc(terms, func(x, y term) int {
+		return cmp.Or(cmp.Compare(r.ranks.Get(x.value), r.ranks.Get(y.value)), cmp.Compare(x.value.ID(), y.value.ID()))
+	})
+}
+
 // build makes the chain that combines terms from the lowest rank up.
 func (r *regrouper) build(terms []term) *ir.Value {
 	if len(terms) == 0 {
 		return r.identity()
 	}
-	slices.SortStableFunc(terms, func(x, y term) int {
-		return cmp.Or(cmp.Compare(r.ranks.Get(x.value), r.ranks.Get(y.value)), cmp.Compare(x.value.ID(), y.value.ID()))
-	})
+	r.sort(terms)
 	total, subtract := terms[0], ir.OpSub
 	if r.op == ir.OpFAdd {
 		subtract = ir.OpFSub

@@ -157,6 +157,27 @@ func (r *regrouper) add(x, y term) (sum term, ok bool) {
 	return term{value: r.emit(r.multiply(), base, scale)}, true
 }
 
+// square takes the powers in a product by repeated squaring.
+func (r *regrouper) square() {
+	r.sort(r.terms)
+	rest := append(r.stack[:0], r.terms...)
+	for r.stack, r.terms = rest, r.terms[:0]; len(rest) > 0; {
+		base, power := rest[0], 1
+		for power < len(rest) && rest[power] == base {
+			power++
+		}
+		for rest = rest[power:]; power >= 4; power /= 2 {
+			if power%2 == 1 {
+				r.terms = append(r.terms, base)
+			}
+			base.value = r.emit(r.op, base.value, base.value)
+		}
+		for range power {
+			r.terms = append(r.terms, base)
+		}
+	}
+}
+
 // factor turns a*b + a*c into a*(b+c), for the factor that most products of a sum have, until none is shared.
 func (r *regrouper) factor() {
 	for len(r.terms) <= maxFactored {

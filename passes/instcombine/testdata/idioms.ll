@@ -1,5 +1,21 @@
 ; RUN: ir-opt -passes=instcombine -validate-each=test -S %s | FileCheck %s
 
+@classes = constant [5 x i8] c"\01\00\01\00\01"
+
+define i1 @table_as_bits(i64 %i) {
+; CHECK-LABEL: define i1 @table_as_bits(
+; CHECK-SAME: i64 [[I:%.*]]) {
+; CHECK-NEXT:    [[TMP1:%.*]] = lshr i64 21, [[I]]
+; CHECK-NEXT:    [[R:%.*]] = trunc i64 [[TMP1]] to i1
+; CHECK-NEXT:    ret i1 [[R]]
+; CHECK-NEXT:  }
+;
+  %p = getelementptr inbounds i8, ptr @classes, i64 %i
+  %class = load i8, ptr %p
+  %r = icmp ne i8 %class, 0
+  ret i1 %r
+}
+
 define i32 @byte_swap(i32 %x) {
 ; CHECK-LABEL: define i32 @byte_swap(
 ; CHECK-SAME: i32 [[X:%.*]]) {

@@ -1,7 +1,7 @@
 ; RUN: ir-opt -passes=reassociate -S %s | FileCheck %s
 ; RUN: ir-opt -passes=reassociate -stats -disable-output %s 2>&1 | FileCheck %s --check-prefix=STATS
 
-; STATS: 6 reassociate {{ *}}- expressions regrouped
+; STATS: 7 reassociate {{ *}}- expressions regrouped
 
 define i32 @constants_meet(i32 %x, i32 %y) {
 ; CHECK-LABEL: define i32 @constants_meet(
@@ -90,4 +90,20 @@ define float @loose_floats(float %x) {
   %a = fadd reassoc nsz float %x, 1.0
   %b = fadd reassoc nsz float %a, 2.0
   ret float %b
+}
+
+define i32 @fifth_power(i32 %x) {
+; CHECK-LABEL: define i32 @fifth_power(
+; CHECK-SAME: i32 [[X:%.*]]) {
+; CHECK-NEXT:    [[A:%.*]] = mul i32 [[X]], [[X]]
+; CHECK-NEXT:    [[B:%.*]] = mul i32 [[A]], [[X]]
+; CHECK-NEXT:    [[D:%.*]] = mul i32 [[B]], [[A]]
+; CHECK-NEXT:    ret i32 [[D]]
+; CHECK-NEXT:  }
+;
+  %a = mul i32 %x, %x
+  %b = mul i32 %a, %x
+  %c = mul i32 %b, %x
+  %d = mul i32 %c, %x
+  ret i32 %d
 }

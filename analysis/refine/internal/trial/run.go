@@ -179,6 +179,9 @@ func (r *run) observe(c *interp.Call, name string, random *rand.Rand) event {
 	var writes []interp.Value
 	for i, arg := range c.Args {
 		o, offset := arg.Object()
+		if r.CalleesWrite && r.function == r.source && call.Arg(i).Type().IsPointer() && !arg.IsDefined() {
+			r.doubt = "what " + name + " writes" // the target may pass an object here
+		}
 		if o == nil || arg.IsPoison() || uint64(offset) >= o.Size() {
 			continue
 		}

@@ -6469,6 +6469,34 @@ var table = [...]rule{
 		}
 		return nil
 	}},
+	// (select c@(icmp P a C1) (zext! x) C2) => (zext (select c x {trunc(C2)})) if width(a) == width(x) && zext(as(trunc(C2), x)) == C2 && width(x) > 1
+	{"select-in-compared-type/zext", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp}, {of: 1, at: 0, tests: ofIntegers}, {of: 1, at: 1, kind: isConstant, tests: integer | gapless}, {of: 0, at: 1, kind: isZext, tests: oneUse}, {of: 4, at: 0}, {of: 0, at: 2, kind: isConstant, tests: integer | gapless}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && m.width(5) < m.width(0) && m.width(5) <= m.width(0) && ((number(64, int64(m.width(2))).Eq(number(64, int64(m.width(5)))) && m.ints[6].Trunc(m.width(5)).ZExt(m.width(0)).Eq(m.ints[6])) && number(64, int64(m.width(5))).Ugt(number(64, 1))) {
+			return m.make(isZext, 0, m.typeOf(0), m.make(isSelect, 0, m.typeOf(5), m.values[1], m.values[5], ir.ConstAPInt(m.typeOf(5), m.ints[6].Trunc(m.width(5)))))
+		}
+		return nil
+	}},
+	// (select c@(icmp P a C1) (sext! x) C2) => (sext (select c x {trunc(C2)})) if width(a) == width(x) && sext(as(trunc(C2), x)) == C2 && width(x) > 1
+	{"select-in-compared-type/sext", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp}, {of: 1, at: 0, tests: ofIntegers}, {of: 1, at: 1, kind: isConstant, tests: integer | gapless}, {of: 0, at: 1, kind: isSext, tests: oneUse}, {of: 4, at: 0}, {of: 0, at: 2, kind: isConstant, tests: integer | gapless}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && m.width(5) < m.width(0) && m.width(5) <= m.width(0) && ((number(64, int64(m.width(2))).Eq(number(64, int64(m.width(5)))) && m.ints[6].Trunc(m.width(5)).SExt(m.width(0)).Eq(m.ints[6])) && number(64, int64(m.width(5))).Ugt(number(64, 1))) {
+			return m.make(isSext, 0, m.typeOf(0), m.make(isSelect, 0, m.typeOf(5), m.values[1], m.values[5], ir.ConstAPInt(m.typeOf(5), m.ints[6].Trunc(m.width(5)))))
+		}
+		return nil
+	}},
+	// (select c@(icmp P a C1) C2 (zext! x)) => (zext (select c {trunc(C2)} x)) if width(a) == width(x) && zext(as(trunc(C2), x)) == C2 && width(x) > 1
+	{"select-otherwise-in-compared-type/zext", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp}, {of: 1, at: 0, tests: ofIntegers}, {of: 1, at: 1, kind: isConstant, tests: integer | gapless}, {of: 0, at: 1, kind: isConstant, tests: integer | gapless}, {of: 0, at: 2, kind: isZext, tests: oneUse}, {of: 5, at: 0}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && m.width(6) < m.width(0) && m.width(6) <= m.width(0) && ((number(64, int64(m.width(2))).Eq(number(64, int64(m.width(6)))) && m.ints[4].Trunc(m.width(6)).ZExt(m.width(0)).Eq(m.ints[4])) && number(64, int64(m.width(6))).Ugt(number(64, 1))) {
+			return m.make(isZext, 0, m.typeOf(0), m.make(isSelect, 0, m.typeOf(6), m.values[1], ir.ConstAPInt(m.typeOf(6), m.ints[4].Trunc(m.width(6))), m.values[6]))
+		}
+		return nil
+	}},
+	// (select c@(icmp P a C1) C2 (sext! x)) => (sext (select c {trunc(C2)} x)) if width(a) == width(x) && sext(as(trunc(C2), x)) == C2 && width(x) > 1
+	{"select-otherwise-in-compared-type/sext", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp}, {of: 1, at: 0, tests: ofIntegers}, {of: 1, at: 1, kind: isConstant, tests: integer | gapless}, {of: 0, at: 1, kind: isConstant, tests: integer | gapless}, {of: 0, at: 2, kind: isSext, tests: oneUse}, {of: 5, at: 0}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && m.width(6) < m.width(0) && m.width(6) <= m.width(0) && ((number(64, int64(m.width(2))).Eq(number(64, int64(m.width(6)))) && m.ints[4].Trunc(m.width(6)).SExt(m.width(0)).Eq(m.ints[4])) && number(64, int64(m.width(6))).Ugt(number(64, 1))) {
+			return m.make(isSext, 0, m.typeOf(0), m.make(isSelect, 0, m.typeOf(6), m.values[1], ir.ConstAPInt(m.typeOf(6), m.ints[4].Trunc(m.width(6))), m.values[6]))
+		}
+		return nil
+	}},
 	// (lshr (lshr x C1) C2) => (lshr exact? x {C1 + C2}) if C1 < width(x) && C2 < width(x) - C1
 	{"shift-twice/lshr", []node{{kind: isLshr}, {of: 0, at: 0, kind: isLshr}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
 		if m.ints[3].Ult(number(m.width(0), int64(m.width(0)))) && m.ints[4].Ult(number(m.width(0), int64(m.width(0))).Sub(m.ints[3])) {
