@@ -120,7 +120,6 @@ type FloatOp uint8
 // The operations on floats.
 const (
 	FloatAdd FloatOp = iota
-	FloatSub
 	FloatMul
 	FloatDiv
 	FloatFMA
@@ -134,7 +133,7 @@ const (
 )
 
 var floatNames = [...]string{
-	"fp.add RNE", "fp.sub RNE", "fp.mul RNE", "fp.div RNE", "fp.fma RNE", "fp.sqrt RNE",
+	"fp.add RNE", "fp.mul RNE", "fp.div RNE", "fp.fma RNE", "fp.sqrt RNE",
 	"fp.roundToIntegral RNE", "fp.roundToIntegral RNA", "fp.roundToIntegral RTZ",
 	"fp.roundToIntegral RTN", "fp.roundToIntegral RTP", "fp.isNaN",
 }

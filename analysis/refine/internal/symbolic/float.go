@@ -38,6 +38,7 @@ func (x float) exponent() *smt.Term {
 	return x.Extract(x.format.Precision()-1, x.Width()-x.format.Precision())
 }
 func (x float) withSign(sign *smt.Term) *smt.Term { return smt.Concat(sign, x.magnitude()) }
+func (x float) negated() float                    { return x.with(x.withSign(x.Sign().Not())) }
 func (x float) isZero() *smt.Term                 { return x.magnitude().Is(0) }
 func (x float) isInf() *smt.Term                  { return x.exponent().Not().Is(0).And(x.fraction().Is(0)) }
 func (x float) isNaN() *smt.Term                  { return x.exponent().Not().Is(0).And(x.fraction().Is(0).Not()) }
@@ -93,6 +94,14 @@ func (e *execution) compute(op smt.FloatOp, operands ...float) *smt.Term {
 	return e.rounded(op.Of(numbers...), operands[0].format, operands...)
 }
 
+// scale multiplies or divides. It leaves the signs out of the rounding, so that operations which differ only in
+// those share it.
+func (e *execution) scale(op smt.FloatOp, x, y float) *smt.Term {
+	number := op.Of(x.with(x.withSign(e.no)).number(), y.with(y.withSign(e.no)).number())
+	bits := x.with(number.FloatBits()).withSign(x.Sign().Xor(y.Sign()))
+	return smt.FloatIsNaN.Of(number).Ite(e.anyNaN(bits, x.format, x, y), bits)
+}
+
 // excluded returns whether x is what nnan or ninf rules out.
 func (e *execution) excluded(v *ir.Value, x float) *smt.Term {
 	return e.flagged(v, ir.NoNaNs, x.isNaN).Or(e.flagged(v, ir.NoInfs, x.isInf))
@@ -104,7 +113,7 @@ func (e *execution) anyZero(v *ir.Value, x float) float {
 		return x
 	}
 	chosen := x.with(e.choose(roleOther, x.Term, x.Term))
-	return x.with(x.isZero().And(chosen.isZero()).Ite(chosen.Term, x.Term))
+	return x.with(x.withSign(x.isZero().And(chosen.isZero()).Ite(chosen.Sign(), x.Sign())))
 }
 
 // applyFastMath applies the flags of a phi, select or unknown call to its result.
@@ -147,15 +156,15 @@ func (e *execution) floatArithmetic(v *ir.Value, operands []lane) lane {
 	var bits *smt.Term
 	switch v.Op() {
 	case ir.OpFNeg:
-		bits = x[0].withSign(x[0].Sign().Not())
+		bits = x[0].negated().Term
 	case ir.OpFAdd:
 		bits = e.compute(smt.FloatAdd, x...)
 	case ir.OpFSub:
-		bits = e.compute(smt.FloatSub, x...)
+		bits = e.rounded(smt.FloatAdd.Of(x[0].number(), x[1].negated().number()), x[0].format, x...)
 	case ir.OpFMul:
-		bits = e.compute(smt.FloatMul, x...)
+		bits = e.scale(smt.FloatMul, x[0], x[1])
 	case ir.OpFDiv:
-		bits = e.compute(smt.FloatDiv, x[0], e.anyZero(v, x[1]))
+		bits = e.scale(smt.FloatDiv, x[0], e.anyZero(v, x[1]))
 	default:
 		e.inexact("frem")
 		r := x[0].with(e.Apply("frem "+x[0].format.String(), x[0].Width(), x[0].Term, x[1].Term))
