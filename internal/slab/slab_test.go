@@ -41,7 +41,7 @@ func TestCopyIsIndependent(t *testing.T) {
 
 func TestObjectLargerThanAChunk(t *testing.T) {
 	var s Slab[[maxChunkBytes + 1]byte]
-	if s.New() == s.New() || len(s.Make(2)) != 2 {
+	if first := s.New(); first == s.New() || len(s.Make(2)) != 2 {
 		t.Error("large objects overlap")
 	}
 }
