@@ -33,7 +33,7 @@ var layers = [][]string{
 	{"lit", "lit/"},
 	{"."},
 	{"cmd/"},
-	{"passes/internal/passtest", "examples/", "tools/"},
+	{"passes/internal/passtest", "passes/internal/randtest", "examples/", "tools/"},
 }
 
 func layerOf(pkg string) (layer int, ok bool) {
