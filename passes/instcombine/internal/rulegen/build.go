@@ -104,6 +104,12 @@ func (w *ruleWriter) expr(e *rulelang.Expr) string {
 	case e.Kind == rulelang.Name:
 		return fmt.Sprintf("m.ints[%d]", w.index[w.rule.Bound[e.Name]])
 	}
+	if e.Name == "unary!" {
+		// Code that starts with a negation is negated as a whole: && and || come in parentheses.
+		if positive, ok := strings.CutPrefix(w.expr(e.Args[0]), "!"); ok {
+			return positive
+		}
+	}
 	var args []any
 	for _, arg := range e.Args {
 		args = append(args, w.expr(arg))

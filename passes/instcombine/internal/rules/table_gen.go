@@ -1809,7 +1809,7 @@ var table = [...]rule{
 	}},
 	// (icmp P (trunc nuw x) C) => (icmp P x {zext(C)}) if !isSigned(P) && mayRetype(C, x)
 	{"compare-unsigned-truncation", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isTrunc, flags: ir.NUW}, {of: 1, at: 0}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
-		if m.width(1) < m.width(2) && m.width(1) <= m.width(2) && (!(!(m.predicates[0].Unsigned() == m.predicates[0])) && MayRetype(m.values[3].Type(), m.values[2].Type())) {
+		if m.width(1) < m.width(2) && m.width(1) <= m.width(2) && ((m.predicates[0].Unsigned() == m.predicates[0]) && MayRetype(m.values[3].Type(), m.values[2].Type())) {
 			return m.compare(m.predicates[0], 0, m.values[2], ir.ConstAPInt(m.typeOf(2), m.ints[3].ZExt(m.width(2))))
 		}
 		return nil
@@ -1918,14 +1918,14 @@ var table = [...]rule{
 	}},
 	// (icmp P (add nsw x C1) C2) => (icmp P x {C2 - C1}) if !isUnsigned(P) && !ssubOverflows(C2, C1)
 	{"compare-signed-sum", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isAdd, flags: ir.NSW}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
-		if !(!(m.predicates[0].Signed() == m.predicates[0])) && !(overflows(m.ints[4].SSubOverflow(m.ints[3]))) {
+		if (m.predicates[0].Signed() == m.predicates[0]) && !(overflows(m.ints[4].SSubOverflow(m.ints[3]))) {
 			return m.compare(m.predicates[0], 0, m.values[2], ir.ConstAPInt(m.typeOf(1), m.ints[4].Sub(m.ints[3])))
 		}
 		return nil
 	}},
 	// (icmp P (add nuw x C1) C2) => (icmp P x {C2 - C1}) if !isSigned(P) && C2 >= C1
 	{"compare-unsigned-sum", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isAdd, flags: ir.NUW}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
-		if !(!(m.predicates[0].Unsigned() == m.predicates[0])) && m.ints[4].Uge(m.ints[3]) {
+		if (m.predicates[0].Unsigned() == m.predicates[0]) && m.ints[4].Uge(m.ints[3]) {
 			return m.compare(m.predicates[0], 0, m.values[2], ir.ConstAPInt(m.typeOf(1), m.ints[4].Sub(m.ints[3])))
 		}
 		return nil
@@ -2211,14 +2211,14 @@ var table = [...]rule{
 	}},
 	// (icmp P (shl nuw x C1) C2) => (icmp P x {C2 >> C1}) if !isSigned(P) && (cttz(C2) >= C1 || P == ugt)
 	{"compare-unsigned-left-shift", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isShl, flags: ir.NUW}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
-		if !(!(m.predicates[0].Unsigned() == m.predicates[0])) && (count(apint.Int.TrailingZeros, m.ints[4]).Uge(m.ints[3]) || (m.predicates[0] == ir.UGT)) {
+		if (m.predicates[0].Unsigned() == m.predicates[0]) && (count(apint.Int.TrailingZeros, m.ints[4]).Uge(m.ints[3]) || (m.predicates[0] == ir.UGT)) {
 			return m.compare(m.predicates[0], 0, m.values[2], ir.ConstAPInt(m.typeOf(1), lshr(m.ints[4], m.ints[3])))
 		}
 		return nil
 	}},
 	// (icmp P (shl nsw x C1) C2) => (icmp P x {ashr(C2, C1)}) if !isUnsigned(P) && (cttz(C2) >= C1 || P == sgt)
 	{"compare-signed-left-shift", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isShl, flags: ir.NSW}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
-		if !(!(m.predicates[0].Signed() == m.predicates[0])) && (count(apint.Int.TrailingZeros, m.ints[4]).Uge(m.ints[3]) || (m.predicates[0] == ir.SGT)) {
+		if (m.predicates[0].Signed() == m.predicates[0]) && (count(apint.Int.TrailingZeros, m.ints[4]).Uge(m.ints[3]) || (m.predicates[0] == ir.SGT)) {
 			return m.compare(m.predicates[0], 0, m.values[2], ir.ConstAPInt(m.typeOf(1), ashr(m.ints[4], m.ints[3])))
 		}
 		return nil
@@ -2282,7 +2282,7 @@ var table = [...]rule{
 	}},
 	// (icmp P (lshr exact x C1) C2) => (icmp P x {C2 << C1}) if !isSigned(P) && C2 << C1 >> C1 == C2
 	{"compare-exact-right-shift", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isLshr, flags: ir.Exact}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
-		if !(!(m.predicates[0].Unsigned() == m.predicates[0])) && lshr(shl(m.ints[4], m.ints[3]), m.ints[3]).Eq(m.ints[4]) {
+		if (m.predicates[0].Unsigned() == m.predicates[0]) && lshr(shl(m.ints[4], m.ints[3]), m.ints[3]).Eq(m.ints[4]) {
 			return m.compare(m.predicates[0], 0, m.values[2], ir.ConstAPInt(m.typeOf(1), shl(m.ints[4], m.ints[3])))
 		}
 		return nil
@@ -2355,7 +2355,7 @@ var table = [...]rule{
 	}},
 	// (icmp P (mul nuw x C1) C2) => (icmp P x {C2 / C1}) if !isSigned(P) && C1 != 0 && (C2 % C1 == 0 || P == ugt)
 	{"compare-unsigned-multiple", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isMul, flags: ir.NUW}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
-		if (!(!(m.predicates[0].Unsigned() == m.predicates[0])) && !m.ints[3].Eq(number(m.width(1), 0))) && (divide(apint.Int.URem, m.ints[4], m.ints[3]).Eq(number(m.width(1), 0)) || (m.predicates[0] == ir.UGT)) {
+		if ((m.predicates[0].Unsigned() == m.predicates[0]) && !m.ints[3].Eq(number(m.width(1), 0))) && (divide(apint.Int.URem, m.ints[4], m.ints[3]).Eq(number(m.width(1), 0)) || (m.predicates[0] == ir.UGT)) {
 			return m.compare(m.predicates[0], 0, m.values[2], ir.ConstAPInt(m.typeOf(1), divide(apint.Int.UDiv, m.ints[4], m.ints[3])))
 		}
 		return nil
@@ -2369,7 +2369,7 @@ var table = [...]rule{
 	}},
 	// (icmp P (mul nsw x C1) C2) => (icmp P x {sdiv(C2, C1)}) if !isUnsigned(P) && holds(sgt, C1, 0) && srem(C2, C1) == 0
 	{"compare-signed-multiple", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isMul, flags: ir.NSW}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
-		if (!(!(m.predicates[0].Signed() == m.predicates[0])) && holds(ir.SGT, m.ints[3], number(m.width(1), 0))) && divide(apint.Int.SRem, m.ints[4], m.ints[3]).Eq(number(m.width(1), 0)) {
+		if ((m.predicates[0].Signed() == m.predicates[0]) && holds(ir.SGT, m.ints[3], number(m.width(1), 0))) && divide(apint.Int.SRem, m.ints[4], m.ints[3]).Eq(number(m.width(1), 0)) {
 			return m.compare(m.predicates[0], 0, m.values[2], ir.ConstAPInt(m.typeOf(1), divide(apint.Int.SDiv, m.ints[4], m.ints[3])))
 		}
 		return nil
@@ -2546,28 +2546,28 @@ var table = [...]rule{
 	}},
 	// (icmp P (smin x C1) C2) => (icmp P x C2) if holds(slt, C2, C1) && !isUnsigned(P)
 	{"extreme-decided-by-variable/smin", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isSmin}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
-		if holds(ir.SLT, m.ints[4], m.ints[3]) && !(!(m.predicates[0].Signed() == m.predicates[0])) {
+		if holds(ir.SLT, m.ints[4], m.ints[3]) && (m.predicates[0].Signed() == m.predicates[0]) {
 			return m.compare(m.predicates[0], 0, m.values[2], m.splat(4))
 		}
 		return nil
 	}},
 	// (icmp P (smax x C1) C2) => (icmp P x C2) if holds(sgt, C2, C1) && !isUnsigned(P)
 	{"extreme-decided-by-variable/smax", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isSmax}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
-		if holds(ir.SGT, m.ints[4], m.ints[3]) && !(!(m.predicates[0].Signed() == m.predicates[0])) {
+		if holds(ir.SGT, m.ints[4], m.ints[3]) && (m.predicates[0].Signed() == m.predicates[0]) {
 			return m.compare(m.predicates[0], 0, m.values[2], m.splat(4))
 		}
 		return nil
 	}},
 	// (icmp P (umin x C1) C2) => (icmp P x C2) if holds(ult, C2, C1) && !isSigned(P)
 	{"extreme-decided-by-variable/umin", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isUmin}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
-		if holds(ir.ULT, m.ints[4], m.ints[3]) && !(!(m.predicates[0].Unsigned() == m.predicates[0])) {
+		if holds(ir.ULT, m.ints[4], m.ints[3]) && (m.predicates[0].Unsigned() == m.predicates[0]) {
 			return m.compare(m.predicates[0], 0, m.values[2], m.splat(4))
 		}
 		return nil
 	}},
 	// (icmp P (umax x C1) C2) => (icmp P x C2) if holds(ugt, C2, C1) && !isSigned(P)
 	{"extreme-decided-by-variable/umax", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isUmax}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
-		if holds(ir.UGT, m.ints[4], m.ints[3]) && !(!(m.predicates[0].Unsigned() == m.predicates[0])) {
+		if holds(ir.UGT, m.ints[4], m.ints[3]) && (m.predicates[0].Unsigned() == m.predicates[0]) {
 			return m.compare(m.predicates[0], 0, m.values[2], m.splat(4))
 		}
 		return nil
@@ -2590,14 +2590,14 @@ var table = [...]rule{
 	}},
 	// (icmp P (scmp x y) 0) => (icmp {signed(P)} x y) if !isUnsigned(P)
 	{"three-way-with-zero/scmp", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isScmp}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
-		if !(!(m.predicates[0].Signed() == m.predicates[0])) {
+		if m.predicates[0].Signed() == m.predicates[0] {
 			return m.compare(m.predicates[0].Signed(), 0, m.values[2], m.values[3])
 		}
 		return nil
 	}},
 	// (icmp P (ucmp x y) 0) => (icmp {unsigned(P)} x y) if !isUnsigned(P)
 	{"three-way-with-zero/ucmp", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isUcmp}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
-		if !(!(m.predicates[0].Signed() == m.predicates[0])) {
+		if m.predicates[0].Signed() == m.predicates[0] {
 			return m.compare(m.predicates[0].Unsigned(), 0, m.values[2], m.values[3])
 		}
 		return nil
@@ -2806,21 +2806,21 @@ var table = [...]rule{
 	}},
 	// (icmp P (ssub.sat x y) 0) => (icmp P x y) if !isUnsigned(P) && width(x) > 1
 	{"signed-saturated-difference-with-zero", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isSsubSat}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
-		if !(!(m.predicates[0].Signed() == m.predicates[0])) && number(64, int64(m.width(1))).Ugt(number(64, 1)) {
+		if (m.predicates[0].Signed() == m.predicates[0]) && number(64, int64(m.width(1))).Ugt(number(64, 1)) {
 			return m.compare(m.predicates[0], 0, m.values[2], m.values[3])
 		}
 		return nil
 	}},
 	// (icmp P (usub.sat x C1) C2) => (icmp P x {C1 + C2}) if !isSigned(P) && !uaddOverflows(C1, C2) && (C2 != 0 || P == ugt)
 	{"compare-saturated-difference", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isUsubSat}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
-		if (!(!(m.predicates[0].Unsigned() == m.predicates[0])) && !(overflows(m.ints[3].UAddOverflow(m.ints[4])))) && (!m.ints[4].Eq(number(m.width(1), 0)) || (m.predicates[0] == ir.UGT)) {
+		if ((m.predicates[0].Unsigned() == m.predicates[0]) && !(overflows(m.ints[3].UAddOverflow(m.ints[4])))) && (!m.ints[4].Eq(number(m.width(1), 0)) || (m.predicates[0] == ir.UGT)) {
 			return m.compare(m.predicates[0], 0, m.values[2], ir.ConstAPInt(m.typeOf(1), m.ints[3].Add(m.ints[4])))
 		}
 		return nil
 	}},
 	// (icmp P (uadd.sat x C1) C2) => (icmp P x {C2 - C1}) if !isSigned(P) && C2 >= C1 && (C2 != -1 || P == ult)
 	{"compare-saturated-sum", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isUaddSat}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
-		if (!(!(m.predicates[0].Unsigned() == m.predicates[0])) && m.ints[4].Uge(m.ints[3])) && (!m.ints[4].Eq(number(m.width(1), -1)) || (m.predicates[0] == ir.ULT)) {
+		if ((m.predicates[0].Unsigned() == m.predicates[0]) && m.ints[4].Uge(m.ints[3])) && (!m.ints[4].Eq(number(m.width(1), -1)) || (m.predicates[0] == ir.ULT)) {
 			return m.compare(m.predicates[0], 0, m.values[2], ir.ConstAPInt(m.typeOf(1), m.ints[4].Sub(m.ints[3])))
 		}
 		return nil
@@ -2941,7 +2941,7 @@ var table = [...]rule{
 	}},
 	// (icmp P (trunc nuw x) (trunc nuw y)) => (icmp P x y) if !isSigned(P)
 	{"compare-unsigned-truncations", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isTrunc, flags: ir.NUW}, {of: 1, at: 0}, {of: 0, at: 1, kind: isTrunc, flags: ir.NUW}, {of: 3, at: 0}}, func(m *Matcher) *ir.Value {
-		if m.typeOf(4) == m.typeOf(2) && m.width(1) < m.width(2) && !(!(m.predicates[0].Unsigned() == m.predicates[0])) {
+		if m.typeOf(4) == m.typeOf(2) && m.width(1) < m.width(2) && (m.predicates[0].Unsigned() == m.predicates[0]) {
 			return m.compare(m.predicates[0], 0, m.values[2], m.values[4])
 		}
 		return nil
@@ -3192,7 +3192,7 @@ var table = [...]rule{
 	}},
 	// (icmp P (shl nuw x z) (shl nuw y z)) => (icmp P x y) if !isSigned(P)
 	{"compare-unsigned-shifts", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isShl, flags: ir.NUW}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isShl, flags: ir.NUW}, {of: 4, at: 0}, {of: 4, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
-		if !(!(m.predicates[0].Unsigned() == m.predicates[0])) {
+		if m.predicates[0].Unsigned() == m.predicates[0] {
 			return m.compare(m.predicates[0], 0, m.values[2], m.values[5])
 		}
 		return nil
@@ -3203,14 +3203,14 @@ var table = [...]rule{
 	}},
 	// (icmp P (lshr exact x z) (lshr exact y z)) => (icmp P x y) if !isSigned(P)
 	{"compare-exact-unsigned/lshr", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isLshr, flags: ir.Exact}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isLshr, flags: ir.Exact}, {of: 4, at: 0}, {of: 4, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
-		if !(!(m.predicates[0].Unsigned() == m.predicates[0])) {
+		if m.predicates[0].Unsigned() == m.predicates[0] {
 			return m.compare(m.predicates[0], 0, m.values[2], m.values[5])
 		}
 		return nil
 	}},
 	// (icmp P (udiv exact x z) (udiv exact y z)) => (icmp P x y) if !isSigned(P)
 	{"compare-exact-unsigned/udiv", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isUdiv, flags: ir.Exact}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isUdiv, flags: ir.Exact}, {of: 4, at: 0}, {of: 4, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
-		if !(!(m.predicates[0].Unsigned() == m.predicates[0])) {
+		if m.predicates[0].Unsigned() == m.predicates[0] {
 			return m.compare(m.predicates[0], 0, m.values[2], m.values[5])
 		}
 		return nil
@@ -3231,7 +3231,7 @@ var table = [...]rule{
 	}},
 	// (icmp P (mul nuw x C) (mul nuw y C)) => (icmp P x y) if C != 0 && !isSigned(P)
 	{"compare-unsigned-multiples", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isMul, flags: ir.NUW}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isMul, flags: ir.NUW}, {of: 4, at: 0}, {of: 4, at: 1, kind: isConstant, same: 3, tests: integer}}, func(m *Matcher) *ir.Value {
-		if !m.ints[3].Eq(number(m.width(1), 0)) && !(!(m.predicates[0].Unsigned() == m.predicates[0])) {
+		if !m.ints[3].Eq(number(m.width(1), 0)) && (m.predicates[0].Unsigned() == m.predicates[0]) {
 			return m.compare(m.predicates[0], 0, m.values[2], m.values[5])
 		}
 		return nil
@@ -3396,7 +3396,7 @@ var table = [...]rule{
 	}},
 	// (icmp P (trunc! nuw x) (zext! y)) => (icmp P x (zext y)) if !isSigned(P)
 	{"compare-truncation-with-zero-extension", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isTrunc, tests: oneUse, flags: ir.NUW}, {of: 1, at: 0}, {of: 0, at: 1, kind: isZext, tests: oneUse}, {of: 3, at: 0}}, func(m *Matcher) *ir.Value {
-		if m.width(1) < m.width(2) && m.width(4) < m.width(1) && m.width(4) < m.width(2) && !(!(m.predicates[0].Unsigned() == m.predicates[0])) {
+		if m.width(1) < m.width(2) && m.width(4) < m.width(1) && m.width(4) < m.width(2) && (m.predicates[0].Unsigned() == m.predicates[0]) {
 			return m.compare(m.predicates[0], 0, m.values[2], m.make(isZext, 0, m.typeOf(2), m.values[4]))
 		}
 		return nil
@@ -3410,7 +3410,7 @@ var table = [...]rule{
 	}},
 	// (icmp P (trunc! nuw x) (trunc! nuw y)) => (icmp P x (zext y)) if !isSigned(P)
 	{"compare-unequal-unsigned-truncations", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isTrunc, tests: oneUse, flags: ir.NUW}, {of: 1, at: 0}, {of: 0, at: 1, kind: isTrunc, tests: oneUse, flags: ir.NUW}, {of: 3, at: 0}}, func(m *Matcher) *ir.Value {
-		if m.width(1) < m.width(2) && m.width(1) < m.width(4) && m.width(4) < m.width(2) && !(!(m.predicates[0].Unsigned() == m.predicates[0])) {
+		if m.width(1) < m.width(2) && m.width(1) < m.width(4) && m.width(4) < m.width(2) && (m.predicates[0].Unsigned() == m.predicates[0]) {
 			return m.compare(m.predicates[0], 0, m.values[2], m.make(isZext, 0, m.typeOf(2), m.values[4]))
 		}
 		return nil
@@ -3438,7 +3438,7 @@ var table = [...]rule{
 	}},
 	// (icmp P x (neg nsw x)) => (icmp P x 0) if !isUnsigned(P)
 	{"compare-with-own-negation", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0}, {of: 0, at: 1, kind: isSub, flags: ir.NSW}, {of: 2, at: 0, kind: isConstant, tests: zero}, {of: 2, at: 1, same: 1}}, func(m *Matcher) *ir.Value {
-		if !(!(m.predicates[0].Signed() == m.predicates[0])) {
+		if m.predicates[0].Signed() == m.predicates[0] {
 			return m.compare(m.predicates[0], 0, m.values[1], ir.Zero(m.typeOf(1)))
 		}
 		return nil
@@ -3452,7 +3452,7 @@ var table = [...]rule{
 	}},
 	// (icmp P (shl x 1) x) => (icmp {signed(P)} x 0) if !isSigned(P)
 	{"compare-with-own-double", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isShl}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: one}, {of: 0, at: 1, same: 2}}, func(m *Matcher) *ir.Value {
-		if !(!(m.predicates[0].Unsigned() == m.predicates[0])) {
+		if m.predicates[0].Unsigned() == m.predicates[0] {
 			return m.compare(m.predicates[0].Signed(), 0, m.values[2], ir.Zero(m.typeOf(1)))
 		}
 		return nil
@@ -3487,7 +3487,7 @@ var table = [...]rule{
 	}},
 	// (icmp P (mul nuw x z) (mul nuw y z)) => (icmp P x y) if !isSigned(P) && nonZero(z)
 	{"compare-products", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isMul, tests: commutes, flags: ir.NUW}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isMul, tests: commutes, flags: ir.NUW}, {of: 4, at: 0}, {of: 4, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
-		if !(!(m.predicates[0].Unsigned() == m.predicates[0])) && m.Facts.IsNonZero(m.values[3]) {
+		if (m.predicates[0].Unsigned() == m.predicates[0]) && m.Facts.IsNonZero(m.values[3]) {
 			return m.compare(m.predicates[0], 0, m.values[2], m.values[5])
 		}
 		return nil
