@@ -176,7 +176,8 @@ func (d *decoder) compositeInBlock(id uint64) *composite {
 }
 
 func (d *decoder) leaveUnmade(c composite) {
-	c.require(c.op.IsInstruction() || c.op == ir.OpAggregate || c.op == ir.OpInlineAsm, "a constant has a kind of part that LLVM no longer has")
+	c.require(c.op.IsInstruction() || c.op == ir.OpAggregate || c.op == ir.OpInlineAsm,
+		"a constant has a kind of part that LLVM no longer has")
 	if d.unmade == nil {
 		d.unmade = map[uint64]*composite{}
 	}

@@ -170,7 +170,8 @@ func (d *decoder) gep() *ir.Value {
 func (d *decoder) shuffle() *ir.Value {
 	x, y := d.operandPair()
 	mask := d.typedValue()
-	d.require(x.Type().IsVector() && mask.Type().IsVector() && mask.IsPlainConstant(), "a shufflevector needs two vectors and a constant mask")
+	d.require(x.Type().IsVector() && mask.Type().IsVector() && mask.IsPlainConstant(),
+		"a shufflevector needs two vectors and a constant mask")
 	return d.arena.NewInstr(ir.OpShuffleVector, mask.Type().WithScalar(x.Type().Elem()), x, y, upgrade.ShuffleMask(mask))
 }
 
@@ -293,7 +294,8 @@ func (d *decoder) clauses() (mark ir.Mark) {
 	}
 	for range d.next() {
 		isFilter, clause := d.next() != 0, d.typedValue()
-		d.require(clause.IsConstant() && clause.Type().IsArray() == isFilter, "a clause must be a constant, and an array only if it is a filter")
+		d.require(clause.IsConstant() && clause.Type().IsArray() == isFilter,
+			"a clause must be a constant, and an array only if it is a filter")
 		d.push(clause)
 	}
 	return mark

@@ -198,7 +198,8 @@ func (e *encoder) instructions() {
 
 func (e *encoder) location(loc *ir.Metadata) {
 	e.put(loc.Int(di.FieldLine), loc.Int(di.FieldColumn), e.nullable(loc.Ref(di.FieldScope)), e.nullable(loc.Ref(di.FieldInlinedAt)))
-	if implicit, group, rank := loc.Int(di.FieldIsImplicitCode), loc.Int(di.FieldAtomGroup), loc.Int(di.FieldAtomRank); implicit|group|rank != 0 {
+	implicit, group, rank := loc.Int(di.FieldIsImplicitCode), loc.Int(di.FieldAtomGroup), loc.Int(di.FieldAtomRank)
+	if implicit|group|rank != 0 {
 		e.put(implicit, group, rank)
 	}
 	e.emit(funcLoc)

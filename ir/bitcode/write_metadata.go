@@ -69,14 +69,11 @@ func (e *encoder) emitAttachments(code uint64, v *ir.Value) {
 func (e *encoder) nodeRun(nodes []*ir.Metadata) *bitstream.Writer {
 	e.Writer = bitstream.Within(e.metadataSchema, min(bytesPerPiece, 24*len(nodes)))
 	for _, n := range nodes {
-		switch {
-		case n.Kind() != di.Tuple:
+		if n.Kind() != di.Tuple {
 			e.debugNode(n)
-		case n.IsDistinct():
-			e.putNullables(n.Operands())
+		} else if e.putNullables(n.Operands()); n.IsDistinct() {
 			e.emit(mdDistinctTuple)
-		default:
-			e.putNullables(n.Operands())
+		} else {
 			e.emit(mdTuple)
 		}
 	}
