@@ -33,7 +33,6 @@ func (l level) prepare() string {
 		"inferattrs, coro-early",
 		"function(lower-expect, sroa, early-cse, simplifycfg)",
 		"ipsccp, globalopt",
-		"function(instcombine, simplifycfg)",
 		when(l.effort >= 3, "argpromotion"),
 	)
 }
@@ -46,23 +45,22 @@ func (l level) inline() string {
 	)
 }
 
-// simplify is what a function goes through after its callees were inlined into it.
+// simplify is what a function goes through after its callees were inlined into it. Code goes through it
+// again with each caller that it is inlined into, so it repeats few passes.
 func (l level) simplify() string {
 	return list(
-		"sroa, early-cse<memssa>",
+		"sroa, early-cse<memssa>, simplifycfg<switch-range-to-icmp>, instcombine",
 		when(l.effort >= 2, "jump-threading, correlated-propagation"),
-		"simplifycfg<switch-range-to-icmp>, instcombine",
-		when(l.effort >= 2, "tailcallelim"),
-		"reassociate",
+		"simplifycfg<switch-range-to-icmp>, reassociate",
 		"licm<no-allowspeculation>", l.rotate(), "licm", "simple-loop-unswitch"+when(l.effort >= 3, "<nontrivial>"),
-		"simplifycfg<switch-range-to-icmp>, instcombine",
+		when(l.effort >= 3, "simplifycfg<switch-range-to-icmp>, instcombine"),
 		"loop-idiom, indvars, loop-deletion, loop-unroll-full<"+l.name+">",
 		"sroa",
 		when(l.effort >= 2, "gvn"),
-		"sccp, instcombine",
-		when(l.effort >= 2, "jump-threading, correlated-propagation"),
-		"adce, memcpyopt, dse, coro-elide",
-		"simplifycfg<switch-range-to-icmp;hoist-common-insts;sink-common-insts>, instcombine",
+		when(l.effort >= 3, "sccp"),
+		"memcpyopt, dse, coro-elide, instcombine",
+		when(l.effort >= 2, "jump-threading"),
+		"adce, simplifycfg<switch-range-to-icmp;hoist-common-insts;sink-common-insts>",
 	)
 }
 
@@ -70,10 +68,10 @@ func (l level) simplify() string {
 func (l level) finish() string {
 	return list(
 		"function("+list(
-			"lower-constant-intrinsics",
+			"lower-constant-intrinsics, tailcallelim",
 			"licm", l.rotate(), "loop-deletion, loop-unroll<"+l.name+">",
 			"simplifycfg<forward-switch-cond;switch-range-to-icmp;switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>",
-			"instcombine, tailcallelim, simplifycfg<switch-range-to-icmp>",
+			"instcombine, simplifycfg<switch-range-to-icmp>",
 		)+")",
 		"globaldce, constmerge",
 	)

@@ -114,8 +114,9 @@ func (o Oracle) compareChoices(a, b *address) Result {
 		o = o.Across(nil) // what comes in was computed in an earlier iteration
 	}
 	all := May
+	var chosen address // in the loop, it would escape
 	for i := firstChoice(merge); i < merge.NumOperands(); i++ {
-		chosen := a.choosing(merge.Operand(i))
+		chosen = a.choosing(merge.Operand(i))
 		r := o.compare(&chosen, b)
 		if i > firstChoice(merge) {
 			r = r.or(all)

@@ -43,7 +43,7 @@ func (a *Analysis) Exits() []Exit {
 	}
 	a.counting = finished
 	if a.missedExtension {
-		a.recs.Reset()
+		a.forgetRecs()
 	}
 	return a.exits
 }

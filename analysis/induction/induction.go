@@ -25,7 +25,8 @@ type Analysis struct {
 	preheader, latch *ir.Block
 	entry            values.Query // at the end of the preheader
 
-	recs   ir.ValueMap[Rec]
+	recs   ir.ValueMap[int32] // indices in found, since a Rec is large and few values have one
+	found  []Rec
 	locals ir.ValueMap[*atom]
 	shared []*atom // the other atoms
 	atoms  int     // how many have been made
@@ -56,7 +57,7 @@ func Of(c *analysis.Cache, l *cfg.Loop) *Analysis {
 	a := analysis.Scratch[Analysis](c)
 	a.cache, a.loop, a.preheader, a.latch = c, l, preheader, latch
 	a.entry = values.At(c, preheader.Terminator())
-	a.recs.Reset()
+	a.forgetRecs()
 	a.locals.Reset()
 	a.shared, a.atoms = a.shared[:0], 0
 	a.guards, a.hasGuards = a.guards[:0], false

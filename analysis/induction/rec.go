@@ -73,8 +73,8 @@ func (a *Analysis) rec(v *ir.Value, depth int) Rec {
 	if widthOf(v.Type()) == 0 || v.IsUndefOrPoison() {
 		return Rec{}
 	}
-	if r, ok := a.recs.Lookup(v); ok {
-		return r
+	if i, ok := a.recs.Lookup(v); ok {
+		return a.found[i]
 	}
 	var r Rec
 	if depth > 0 && (v.IsInstruction() || v.Operator() == ir.OpGEP) {
@@ -89,7 +89,7 @@ func (a *Analysis) rec(v *ir.Value, depth int) Rec {
 		}
 	}
 	if v.IsLocal() {
-		a.recs.Set(v, r)
+		a.remember(v, r)
 	}
 	return r
 }
@@ -134,7 +134,7 @@ func (a *Analysis) derivePhi(v *ir.Value, depth int) Rec {
 	if v.Block() != a.loop.Header() {
 		return Rec{}
 	}
-	a.recs.Set(v, Rec{}) // a step that depends on the phi is no step
+	a.remember(v, Rec{}) // a step that depends on the phi is no step
 	c := a.Counter(ir.Phi{Value: v})
 	r := a.rec(c.Start, depth)
 	if !r.IsKnown() {
@@ -339,4 +339,14 @@ func withWideFlags(r Rec, o order) Rec {
 		r.NoWrap = o | ir.NSW
 	}
 	return r
+}
+
+func (a *Analysis) remember(v *ir.Value, r Rec) {
+	a.recs.Set(v, int32(len(a.found)))
+	a.found = append(a.found, r)
+}
+
+func (a *Analysis) forgetRecs() {
+	a.recs.Reset()
+	a.found = a.found[:0]
 }
