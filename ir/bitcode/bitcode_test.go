@@ -160,6 +160,15 @@ func TestReadsOlderVersionsAsLLVMDoes(t *testing.T) {
 	}
 }
 
+func TestStrictCallsNeedAStrictCaller(t *testing.T) {
+	const source = `declare void @plain()
+		declare void @strict() strictfp
+		define void @lax() { call void @plain() %s call void @strict() %s ret void }
+		define void @careful() strictfp { call void @plain() strictfp ret void }`
+	written := encode(t, parse(t, fmt.Appendf(nil, source, "strictfp", "")), 0)
+	requireSame(t, parse(t, fmt.Appendf(nil, source, "nobuiltin", "nobuiltin")), decode(t, written, 0))
+}
+
 func TestReadsTheWrapper(t *testing.T) {
 	m := parse(t, readFile(t, "testdata/values.ll"))
 	bare := encode(t, m, 0)

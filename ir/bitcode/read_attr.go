@@ -3,6 +3,7 @@ package bitcode
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/bitcode/internal/bitstream"
@@ -74,6 +75,17 @@ func upgradeStringAttrs(m *ir.Module, set *ir.AttrSet) *ir.AttrSet {
 		set = set.With(m, ir.AttrNullPointerIsValid.Attr())
 	}
 	return set
+}
+
+// upgradeStrictFP returns the attributes of a call. In a function that is not strictfp itself, LLVM takes a strictfp call in
+// bitcode to mean only that the callee is not to be treated as a library function.
+func (d *decoder) upgradeStrictFP(attrs *ir.AttrList, callee *ir.Value) *ir.AttrList {
+	f, isDirect := callee.AsFunction()
+	isStrict := attrs.Func().Has(ir.AttrStrictFP) || isDirect && f.Has(ir.AttrStrictFP)
+	if !isStrict || d.body.function.Has(ir.AttrStrictFP) || isDirect && strings.HasPrefix(f.Name(), "llvm.experimental.constrained.") {
+		return attrs
+	}
+	return attrs.Without(d.m, ir.OnFunc, ir.AttrStrictFP).With(d.m, ir.OnFunc, ir.AttrNoBuiltin.Attr())
 }
 
 func (o *outline) stringAttr(form uint64) ir.Attr {

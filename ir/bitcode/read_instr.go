@@ -336,7 +336,7 @@ func (d *decoder) call() *ir.Value {
 	for d.more() {
 		d.push(d.typedValue())
 	}
-	spec.Args = d.operands
+	spec.Args, spec.Attrs = d.operands, d.upgradeStrictFP(spec.Attrs, spec.Callee)
 	return d.arena.NewCall(&spec).SetFlags(flags)
 }
 
