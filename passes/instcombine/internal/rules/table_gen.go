@@ -1232,6 +1232,20 @@ var table = [...]rule{
 		}
 		return nil
 	}},
+	// (or (shl! x n) (lshr! x (and (neg n) C))) => (fshl x x n) if C == width(x) - 1 && isPowerOfTwo(C + 1)
+	{"rotate-half-masked/shl", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isShl, tests: oneUse}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isLshr, tests: oneUse}, {of: 4, at: 0, same: 2}, {of: 4, at: 1, kind: isAnd}, {of: 6, at: 0, kind: isSub}, {of: 7, at: 0, kind: isConstant, tests: zero}, {of: 7, at: 1, same: 3}, {of: 6, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.ints[10].Eq(number(m.width(0), int64(m.width(0))).Sub(number(m.width(0), 1))) && count(apint.Int.OnesCount, m.ints[10].Add(number(m.width(0), 1))).Eq(number(m.width(0), 1)) {
+			return m.make(isFshl, 0, m.typeOf(0), m.values[2], m.values[2], m.values[3])
+		}
+		return nil
+	}},
+	// (or (lshr! x n) (shl! x (and (neg n) C))) => (fshr x x n) if C == width(x) - 1 && isPowerOfTwo(C + 1)
+	{"rotate-half-masked/lshr", []node{{kind: isOr, tests: commutes}, {of: 0, at: 0, kind: isLshr, tests: oneUse}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isShl, tests: oneUse}, {of: 4, at: 0, same: 2}, {of: 4, at: 1, kind: isAnd}, {of: 6, at: 0, kind: isSub}, {of: 7, at: 0, kind: isConstant, tests: zero}, {of: 7, at: 1, same: 3}, {of: 6, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.ints[10].Eq(number(m.width(0), int64(m.width(0))).Sub(number(m.width(0), 1))) && count(apint.Int.OnesCount, m.ints[10].Add(number(m.width(0), 1))).Eq(number(m.width(0), 1)) {
+			return m.make(isFshr, 0, m.typeOf(0), m.values[2], m.values[2], m.values[3])
+		}
+		return nil
+	}},
 	// (xor x y) => (or disjoint x y) if noCommonBits(x, y)
 	{"xor-disjoint", []node{{kind: isXor, tests: commutes}, {of: 0, at: 0}, {of: 0, at: 1}}, func(m *Matcher) *ir.Value {
 		if m.Facts.AreDisjoint(m.values[1], m.values[2]) {
@@ -2854,6 +2868,49 @@ var table = [...]rule{
 		}
 		return nil
 	}},
+	// (icmp eq (ctlz x C) 0) => (icmp slt x 0)
+	{"no-leading-zeros/eq", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 0, at: 0, kind: isCtlz}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		return m.compare(ir.SLT, 0, m.values[2], ir.Zero(m.typeOf(1)))
+	}},
+	// (icmp ne (ctlz x C) 0) => (icmp sgt x -1)
+	{"no-leading-zeros/ne", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.NE}, {of: 0, at: 0, kind: isCtlz}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: zero}}, func(m *Matcher) *ir.Value {
+		return m.compare(ir.SGT, 0, m.values[2], ir.ConstAPInt(m.typeOf(1), number(m.width(1), -1)))
+	}},
+	// (icmp slt (mul nsw x C1) C2) => (icmp sle x {(C2 - 1) / C1}) if holds(sgt, C1, 0) && holds(sgt, C2, 0)
+	{"signed-multiple-below", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.SLT}, {of: 0, at: 0, kind: isMul, flags: ir.NSW}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if holds(ir.SGT, m.ints[3], number(m.width(1), 0)) && holds(ir.SGT, m.ints[4], number(m.width(1), 0)) {
+			return m.compare(ir.SLE, 0, m.values[2], ir.ConstAPInt(m.typeOf(1), divide(apint.Int.UDiv, m.ints[4].Sub(number(m.width(1), 1)), m.ints[3])))
+		}
+		return nil
+	}},
+	// (icmp sgt (mul nsw x C1) C2) => (icmp sgt x {C2 / C1}) if holds(sgt, C1, 0) && !isNegative(C2)
+	{"signed-multiple-above", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.SGT}, {of: 0, at: 0, kind: isMul, flags: ir.NSW}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if holds(ir.SGT, m.ints[3], number(m.width(1), 0)) && !(holds(ir.SLT, m.ints[4], number(m.width(1), 0))) {
+			return m.compare(ir.SGT, 0, m.values[2], ir.ConstAPInt(m.typeOf(1), divide(apint.Int.UDiv, m.ints[4], m.ints[3])))
+		}
+		return nil
+	}},
+	// (icmp P (mul x C1) C2) => (icmp P x {C2 / C1}) if isEquality(P) && C1 & 1 == 1 && C2 % C1 == 0
+	{"equal-odd-multiple", []node{{kind: isIcmp}, {of: 0, at: 0, kind: isMul}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if (((m.predicates[0] == ir.EQ) || (m.predicates[0] == ir.NE)) && m.ints[3].And(number(m.width(1), 1)).Eq(number(m.width(1), 1))) && divide(apint.Int.URem, m.ints[4], m.ints[3]).Eq(number(m.width(1), 0)) {
+			return m.compare(m.predicates[0], 0, m.values[2], ir.ConstAPInt(m.typeOf(1), divide(apint.Int.UDiv, m.ints[4], m.ints[3])))
+		}
+		return nil
+	}},
+	// (icmp eq (ashr x C) -1) => (icmp uge x {-1 << C}) if C < width(x)
+	{"signed-shift-is-all-ones/eq", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 0, at: 0, kind: isAshr}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
+		if m.ints[3].Ult(number(m.width(1), int64(m.width(1)))) {
+			return m.compare(ir.UGE, 0, m.values[2], ir.ConstAPInt(m.typeOf(1), shl(number(m.width(1), -1), m.ints[3])))
+		}
+		return nil
+	}},
+	// (icmp ne (ashr x C) -1) => (icmp ult x {-1 << C}) if C < width(x)
+	{"signed-shift-is-all-ones/ne", []node{{kind: isIcmp, tests: hasPredicate, predicate: ir.NE}, {of: 0, at: 0, kind: isAshr}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
+		if m.ints[3].Ult(number(m.width(1), int64(m.width(1)))) {
+			return m.compare(ir.ULT, 0, m.values[2], ir.ConstAPInt(m.typeOf(1), shl(number(m.width(1), -1), m.ints[3])))
+		}
+		return nil
+	}},
 	// (not (icmp! P x y)) => (icmp {inverse(P)} x y)
 	{"not-compare", []node{{kind: isXor}, {of: 0, at: 0, kind: isIcmp, tests: commutes | oneUse}, {of: 1, at: 0}, {of: 1, at: 1}, {of: 0, at: 1, kind: isConstant, tests: allOnes}}, func(m *Matcher) *ir.Value {
 		return m.compare(m.predicates[1].Inverse(), 0, m.values[2], m.values[3])
@@ -3598,6 +3655,34 @@ var table = [...]rule{
 	{"equal-sign-and-bool", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isLshr, tests: oneUse}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isZext, tests: oneUse}, {of: 4, at: 0, tests: ofBools}}, func(m *Matcher) *ir.Value {
 		if 1 < m.width(1) && m.ints[3].Eq(number(m.width(1), int64(m.width(1))).Sub(number(m.width(1), 1))) && (((m.predicates[0] == ir.EQ) || (m.predicates[0] == ir.NE)) && number(64, int64(1)).Eq(number(64, 1))) {
 			return m.compare(m.predicates[0], 0, m.compare(ir.SLT, 0, m.values[2], ir.Zero(m.typeOf(1))), m.values[5])
+		}
+		return nil
+	}},
+	// (icmp P (zext! (icmp eq x C)) x) => (icmp P x 0) if isEquality(P) && C != 0 && C != 1
+	{"equal-to-own-test/zext", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isZext, tests: oneUse}, {of: 1, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
+		if 1 < m.width(1) && ((((m.predicates[0] == ir.EQ) || (m.predicates[0] == ir.NE)) && !m.ints[4].Eq(number(m.width(1), 0))) && !m.ints[4].Eq(number(m.width(1), 1))) {
+			return m.compare(m.predicates[0], 0, m.values[3], ir.Zero(m.typeOf(1)))
+		}
+		return nil
+	}},
+	// (icmp P (sext! (icmp eq x C)) x) => (icmp P x 0) if isEquality(P) && C != 0 && C != -1
+	{"equal-to-own-test/sext", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isSext, tests: oneUse}, {of: 1, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
+		if 1 < m.width(1) && ((((m.predicates[0] == ir.EQ) || (m.predicates[0] == ir.NE)) && !m.ints[4].Eq(number(m.width(1), 0))) && !m.ints[4].Eq(number(m.width(1), -1))) {
+			return m.compare(m.predicates[0], 0, m.values[3], ir.Zero(m.typeOf(1)))
+		}
+		return nil
+	}},
+	// (icmp P (zext! (icmp ne x C)) x) => (icmp P x 1) if isEquality(P) && C != 0 && C != 1
+	{"equal-to-own-inverse-test/zext", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isZext, tests: oneUse}, {of: 1, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.NE}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
+		if 1 < m.width(1) && ((((m.predicates[0] == ir.EQ) || (m.predicates[0] == ir.NE)) && !m.ints[4].Eq(number(m.width(1), 0))) && !m.ints[4].Eq(number(m.width(1), 1))) {
+			return m.compare(m.predicates[0], 0, m.values[3], ir.ConstAPInt(m.typeOf(1), number(m.width(1), 1)))
+		}
+		return nil
+	}},
+	// (icmp P (sext! (icmp ne x C)) x) => (icmp P x -1) if isEquality(P) && C != 0 && C != -1
+	{"equal-to-own-inverse-test/sext", []node{{kind: isIcmp, tests: commutes}, {of: 0, at: 0, kind: isSext, tests: oneUse}, {of: 1, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.NE}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
+		if 1 < m.width(1) && ((((m.predicates[0] == ir.EQ) || (m.predicates[0] == ir.NE)) && !m.ints[4].Eq(number(m.width(1), 0))) && !m.ints[4].Eq(number(m.width(1), -1))) {
+			return m.compare(m.predicates[0], 0, m.values[3], ir.ConstAPInt(m.typeOf(1), number(m.width(1), -1)))
 		}
 		return nil
 	}},
@@ -4523,15 +4608,15 @@ var table = [...]rule{
 		}
 		return nil
 	}},
-	// (smin (smax! (add! (sext x) (sext y)) C1) C2) => (sext (sadd.sat x y)) if C2 == lowBits(width(x) - 1) && C1 == ^C2
-	{"clamp-signed-arithmetic/add", []node{{kind: isSmin}, {of: 0, at: 0, kind: isSmax, tests: oneUse}, {of: 1, at: 0, kind: isAdd, tests: commutes | oneUse}, {of: 2, at: 0, kind: isSext}, {of: 3, at: 0}, {of: 2, at: 1, kind: isSext}, {of: 5, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+	// (smin (smax! (add (sext x) (sext y)) C1) C2) => (sext (sadd.sat x y)) if C2 == lowBits(width(x) - 1) && C1 == ^C2
+	{"clamp-signed-arithmetic/add", []node{{kind: isSmin}, {of: 0, at: 0, kind: isSmax, tests: oneUse}, {of: 1, at: 0, kind: isAdd, tests: commutes}, {of: 2, at: 0, kind: isSext}, {of: 3, at: 0}, {of: 2, at: 1, kind: isSext}, {of: 5, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
 		if m.typeOf(6) == m.typeOf(4) && m.width(4) < m.width(0) && fits(int64(m.width(4)), m.width(0)) && (m.ints[8].Eq(shl(number(m.width(0), -1), number(m.width(0), int64(m.width(4))).Sub(number(m.width(0), 1))).Not()) && m.ints[7].Eq(m.ints[8].Not())) {
 			return m.make(isSext, 0, m.typeOf(0), m.make(isSaddSat, 0, m.typeOf(4), m.values[4], m.values[6]))
 		}
 		return nil
 	}},
-	// (smin (smax! (sub! (sext x) (sext y)) C1) C2) => (sext (ssub.sat x y)) if C2 == lowBits(width(x) - 1) && C1 == ^C2
-	{"clamp-signed-arithmetic/sub", []node{{kind: isSmin}, {of: 0, at: 0, kind: isSmax, tests: oneUse}, {of: 1, at: 0, kind: isSub, tests: oneUse}, {of: 2, at: 0, kind: isSext}, {of: 3, at: 0}, {of: 2, at: 1, kind: isSext}, {of: 5, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+	// (smin (smax! (sub (sext x) (sext y)) C1) C2) => (sext (ssub.sat x y)) if C2 == lowBits(width(x) - 1) && C1 == ^C2
+	{"clamp-signed-arithmetic/sub", []node{{kind: isSmin}, {of: 0, at: 0, kind: isSmax, tests: oneUse}, {of: 1, at: 0, kind: isSub}, {of: 2, at: 0, kind: isSext}, {of: 3, at: 0}, {of: 2, at: 1, kind: isSext}, {of: 5, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
 		if m.typeOf(6) == m.typeOf(4) && m.width(4) < m.width(0) && fits(int64(m.width(4)), m.width(0)) && (m.ints[8].Eq(shl(number(m.width(0), -1), number(m.width(0), int64(m.width(4))).Sub(number(m.width(0), 1))).Not()) && m.ints[7].Eq(m.ints[8].Not())) {
 			return m.make(isSext, 0, m.typeOf(0), m.make(isSsubSat, 0, m.typeOf(4), m.values[4], m.values[6]))
 		}
@@ -4570,6 +4655,13 @@ var table = [...]rule{
 	{"swap-shifted-bytes", []node{{kind: isBswap}, {of: 0, at: 0, kind: isLshr, tests: oneUse}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
 		if fits(8, m.width(0)) && m.ints[3].Eq(number(m.width(0), int64(m.width(0))).Sub(number(m.width(0), 8))) {
 			return m.make(isAnd, 0, m.typeOf(0), m.values[2], ir.ConstAPInt(m.typeOf(0), shl(number(m.width(0), -1), m.ints[3])))
+		}
+		return nil
+	}},
+	// (add (umin! x {^C}) C) => (uadd.sat x C)
+	{"add-what-fits-constant", []node{{kind: isAdd}, {of: 0, at: 0, kind: isUmin, tests: oneUse}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.ints[3].Eq(m.ints[4].Not()) {
+			return m.make(isUaddSat, 0, m.typeOf(0), m.values[2], m.splat(4))
 		}
 		return nil
 	}},
@@ -6497,6 +6589,41 @@ var table = [...]rule{
 		}
 		return nil
 	}},
+	// (select (icmp sgt d@(sub x y) C) d (sub! y x)) => (abs d false) if C == 0 || C == -1
+	{"select-absolute-of-difference", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.SGT}, {of: 1, at: 0, kind: isSub}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1, kind: isConstant, tests: integer | gapless}, {of: 0, at: 1, same: 2}, {of: 0, at: 2, kind: isSub, tests: oneUse}, {of: 7, at: 0, same: 4}, {of: 7, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && (m.ints[5].Eq(number(m.width(0), 0)) || m.ints[5].Eq(number(m.width(0), -1))) {
+			return m.make(isAbs, 0, m.typeOf(0), m.values[2], ir.Zero(m.boolType()))
+		}
+		return nil
+	}},
+	// (select (icmp slt d@(sub x y) 0) (sub! y x) d) => (abs d false)
+	{"select-absolute-of-difference-otherwise", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.SLT}, {of: 1, at: 0, kind: isSub}, {of: 2, at: 0}, {of: 2, at: 1}, {of: 1, at: 1, kind: isConstant, tests: zero | gapless}, {of: 0, at: 1, kind: isSub, tests: oneUse}, {of: 6, at: 0, same: 4}, {of: 6, at: 1, same: 3}, {of: 0, at: 2, same: 2}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) {
+			return m.make(isAbs, 0, m.typeOf(0), m.values[2], ir.Zero(m.boolType()))
+		}
+		return nil
+	}},
+	// (select (icmp eq n 0) x (fshl! x y n)) => (fshl x (freeze y) n)
+	{"select-funnel-of-zero", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 1}, {of: 0, at: 2, kind: isFshl, tests: oneUse}, {of: 5, at: 0, same: 4}, {of: 5, at: 1}, {of: 5, at: 2, same: 2}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) {
+			return m.make(isFshl, 0, m.typeOf(0), m.values[4], m.make(isFreeze, 0, m.typeOf(0), m.values[7]), m.values[2])
+		}
+		return nil
+	}},
+	// (select (icmp eq n 0) y (fshr! x y n)) => (fshr (freeze x) y n)
+	{"select-right-funnel-of-zero", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.EQ}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: zero}, {of: 0, at: 1}, {of: 0, at: 2, kind: isFshr, tests: oneUse}, {of: 5, at: 0}, {of: 5, at: 1, same: 4}, {of: 5, at: 2, same: 2}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) {
+			return m.make(isFshr, 0, m.typeOf(0), m.make(isFreeze, 0, m.typeOf(0), m.values[6]), m.values[4], m.values[2])
+		}
+		return nil
+	}},
+	// (select (icmp sgt x -1) x (xor x {signBit})) => (and x {maxSigned})
+	{"select-clears-sign", []node{{kind: isSelect}, {of: 0, at: 0, kind: isIcmp, tests: hasPredicate, predicate: ir.SGT}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: allOnes}, {of: 0, at: 1, same: 2}, {of: 0, at: 2, kind: isXor}, {of: 5, at: 0, same: 2}, {of: 5, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if m.typeOf(1).SameShape(m.typeOf(0)) && m.ints[7].Eq(lshr(number(m.width(0), -1), number(m.width(0), 1)).Not()) {
+			return m.make(isAnd, 0, m.typeOf(0), m.values[2], ir.ConstAPInt(m.typeOf(0), lshr(number(m.width(0), -1), number(m.width(0), 1))))
+		}
+		return nil
+	}},
 	// (lshr (lshr x C1) C2) => (lshr exact? x {C1 + C2}) if C1 < width(x) && C2 < width(x) - C1
 	{"shift-twice/lshr", []node{{kind: isLshr}, {of: 0, at: 0, kind: isLshr}, {of: 1, at: 0}, {of: 1, at: 1, kind: isConstant, tests: integer}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
 		if m.ints[3].Ult(number(m.width(0), int64(m.width(0)))) && m.ints[4].Ult(number(m.width(0), int64(m.width(0))).Sub(m.ints[3])) {
@@ -7069,6 +7196,20 @@ var table = [...]rule{
 	// (lshr (shl -1 n) n) => (lshr -1 n)
 	{"lshr-shifted-ones", []node{{kind: isLshr}, {of: 0, at: 0, kind: isShl}, {of: 1, at: 0, kind: isConstant, tests: allOnes}, {of: 1, at: 1}, {of: 0, at: 1, same: 3}}, func(m *Matcher) *ir.Value {
 		return m.make(isLshr, 0, m.typeOf(0), ir.ConstAPInt(m.typeOf(0), number(m.width(0), -1)), m.values[3])
+	}},
+	// (lshr (and! (add x -1) (not x)) {width(x) - 1}) => (zext (icmp eq x 0))
+	{"sign-of-zero-test/lshr", []node{{kind: isLshr}, {of: 0, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 1, at: 0, kind: isAdd}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: allOnes}, {of: 1, at: 1, kind: isXor}, {of: 5, at: 0, same: 3}, {of: 5, at: 1, kind: isConstant, tests: allOnes}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if 1 < m.width(0) && m.ints[8].Eq(number(m.width(0), int64(m.width(0))).Sub(number(m.width(0), 1))) {
+			return m.make(isZext, 0, m.typeOf(0), m.compare(ir.EQ, 0, m.values[3], ir.Zero(m.typeOf(0))))
+		}
+		return nil
+	}},
+	// (ashr (and! (add x -1) (not x)) {width(x) - 1}) => (sext (icmp eq x 0))
+	{"sign-of-zero-test/ashr", []node{{kind: isAshr}, {of: 0, at: 0, kind: isAnd, tests: commutes | oneUse}, {of: 1, at: 0, kind: isAdd}, {of: 2, at: 0}, {of: 2, at: 1, kind: isConstant, tests: allOnes}, {of: 1, at: 1, kind: isXor}, {of: 5, at: 0, same: 3}, {of: 5, at: 1, kind: isConstant, tests: allOnes}, {of: 0, at: 1, kind: isConstant, tests: integer}}, func(m *Matcher) *ir.Value {
+		if 1 < m.width(0) && m.ints[8].Eq(number(m.width(0), int64(m.width(0))).Sub(number(m.width(0), 1))) {
+			return m.make(isSext, 0, m.typeOf(0), m.compare(ir.EQ, 0, m.values[3], ir.Zero(m.typeOf(0))))
+		}
+		return nil
 	}},
 	// (sub x y) => (xor x y) if width(x) == 1
 	{"sub-bools", []node{{kind: isSub}, {of: 0, at: 0}, {of: 0, at: 1}}, func(m *Matcher) *ir.Value {
