@@ -28,11 +28,7 @@ func (in *invocation) reserveHeap(inputSize int64) {
 const baseHeap = 48 << 20
 
 func (in *invocation) holdBackCollector(format iropt.Format, inputSize int) {
-	const perByteOfText, perByteOfBinary = 10, 60
-	perByte := int64(perByteOfBinary)
-	if format == iropt.Text {
-		perByte = perByteOfText
-	}
+	perByte := [...]int64{iropt.Text: 10, iropt.Bitcode: 60, iropt.WebAssembly: 200}[format]
 	if in.tunesHeap() {
 		heap.HoldBackCollector(baseHeap + perByte*int64(inputSize))
 	}

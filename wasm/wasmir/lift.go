@@ -27,6 +27,7 @@ type lifter struct {
 	unsaved    []wasm.LocalID
 	stretch    int // counts the places where control merges
 
+	derived  ir.ValueMap[derived]
 	checks   []*ir.Value
 	dom      cfg.DomTree
 	promoter ssa.Promoter
@@ -64,6 +65,7 @@ func (l *lifter) lift(id wasm.FuncID) error {
 	l.slots, l.checks, l.unsaved, l.stack, l.isDead = l.slots[:0], l.checks[:0], l.unsaved[:0], l.stack[:0], false
 	l.frames = append(l.frames[:0], frame{carries: l.source.Signature(id).Results})
 	l.b = ir.AtEnd(l.f.NewBlock(""))
+	l.derived.Reset()
 	l.stretch++
 	for i, arg := range l.f.Args() {
 		l.locals[i].value, l.locals[i].stretch = arg, l.stretch
@@ -224,15 +226,20 @@ func (l *lifter) resume(b *ir.Block, height int, values []*ir.Value) {
 
 func (l *lifter) frameAt(label wasm.Label) *frame { return &l.frames[len(l.frames)-1-int(label)] }
 
-// edgeTo readies one edge from the current block to a frame's label, and returns that.
-func (l *lifter) edgeTo(fr *frame) *ir.Block {
-	l.saveLocals()
+func (l *lifter) labelOf(fr *frame) *ir.Block {
 	if fr.label == nil {
 		fr.label = l.f.NewUnplacedBlock("")
 		for _, t := range fr.carries {
 			fr.phis = append(fr.phis, fr.label.Append(l.arena.NewPhi(l.typeOf(t), 2).Value))
 		}
 	}
+	return fr.label
+}
+
+// edgeTo readies one edge from the current block to a frame's label, and returns that.
+func (l *lifter) edgeTo(fr *frame) *ir.Block {
+	l.saveLocals()
+	l.labelOf(fr)
 	for i, v := range l.top(len(fr.phis)) {
 		ir.Phi{Value: fr.phis[i]}.AddIncoming(v, l.b.Block())
 	}
@@ -274,7 +281,10 @@ func (l *lifter) otherArm() {
 
 func (l *lifter) end() {
 	fr := l.frameAt(0)
-	if fr.otherwise != nil {
+	if fr.otherwise != nil && len(fr.carries) == 0 {
+		fr.otherwise.Label().ReplaceAllUsesWith(l.labelOf(fr).Label())
+		ir.EraseBlocks(fr.otherwise)
+	} else if fr.otherwise != nil {
 		l.otherArm()
 	}
 	if fr.label != nil && !fr.isLoop {

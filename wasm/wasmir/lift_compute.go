@@ -90,8 +90,8 @@ func (l *lifter) numeric(c counterpart, args []*ir.Value, result *ir.Type) *ir.V
 		return l.b.Cmp(c.predicate, x, args[1])
 	case c.op == ir.OpFNeg:
 		return l.b.FNeg(x)
-	case c.op == ir.OpTrunc && x.Op() == ir.OpZExt && x.Operand(0).Type() == result:
-		return x.Operand(0)
+	case c.op == ir.OpTrunc || c.op == ir.OpZExt:
+		return l.resize(x, result)
 	case c.op.IsCast():
 		return l.b.Cast(c.op, x, result)
 	case c.op.IsShift():
@@ -108,6 +108,39 @@ func (l *lifter) numeric(c counterpart, args []*ir.Value, result *ir.Type) *ir.V
 		args = []*ir.Value{x, x, args[1]}
 	}
 	return l.b.Intrinsic(c.intrinsic, []*ir.Type{result}, args...).Value
+}
+
+// derived is what has been made of a value since control last merged. Using it again spares the passes
+// the commonest repetitions.
+type derived struct {
+	stretch          int
+	resized, pointer *ir.Value
+	checked          uint64 // the bytes at this address that are in bounds
+}
+
+func (l *lifter) derivedFrom(v *ir.Value) *derived {
+	if !v.IsLocal() {
+		return &derived{}
+	}
+	d := l.derived.At(v)
+	if d.stretch != l.stretch {
+		*d = derived{stretch: l.stretch}
+	}
+	return d
+}
+
+// resize truncates an i64, or extends an i32 with zeros.
+func (l *lifter) resize(x *ir.Value, to *ir.Type) *ir.Value {
+	if c, known := x.Uint64(); known {
+		return ir.ConstUint(to, c)
+	} else if x.Op() == ir.OpZExt && x.Operand(0).Type() == to {
+		return x.Operand(0)
+	}
+	d := l.derivedFrom(x)
+	if d.resized == nil {
+		d.resized = l.b.Resize(x, to, false)
+	}
+	return d.resized
 }
 
 func (l *lifter) getGlobal(id wasm.GlobalID) {
@@ -127,12 +160,7 @@ func (l *lifter) getGlobal(id wasm.GlobalID) {
 func (l *lifter) access(in wasm.Instr) {
 	params, result, _ := in.Op.Signature()
 	args := l.popMany(len(params))
-	end := ir.ConstUint(l.i64, uint64(in.Offset())+uint64(in.Op.Width()))
-	l.checks = append(l.checks, l.b.Call(l.check, args[0], end).Value)
-	pointer := l.b.PtrAdd(l.memory, args[0])
-	if in.Offset() != 0 {
-		pointer = l.b.PtrAdd(pointer, ir.ConstUint(l.i32, uint64(in.Offset()))).SetFlags(ir.NUW)
-	}
+	pointer := l.pointerTo(args[0], uint64(in.Offset()), uint64(in.Op.Width()))
 	stored := l.module.Int(8 * in.Op.Width())
 	if result == wasm.NoType {
 		if v := args[1]; v.Type().IsInt() {
@@ -144,6 +172,25 @@ func (l *lifter) access(in wasm.Instr) {
 	} else {
 		l.push(l.b.Load(t, pointer).SetAlign(1))
 	}
+}
+
+// pointerTo checks that size bytes at an address plus an offset are in bounds, and returns their place.
+func (l *lifter) pointerTo(address *ir.Value, offset, size uint64) *ir.Value {
+	if c, known := address.Uint64(); known && c+offset+size <= l.minMemory {
+		return ir.ConstGEP(0, l.module.Int(8), l.memory, ir.ConstUint(l.i32, c+offset))
+	}
+	d := l.derivedFrom(address)
+	if offset+size > d.checked {
+		d.checked = offset + size
+		l.checks = append(l.checks, l.b.Call(l.check, address, ir.ConstUint(l.i64, d.checked)).Value)
+	}
+	if d.pointer == nil {
+		d.pointer = l.b.PtrAdd(l.memory, address)
+	}
+	if offset == 0 {
+		return d.pointer
+	}
+	return l.b.PtrAdd(d.pointer, ir.ConstUint(l.i32, offset)).SetFlags(ir.NUW)
 }
 
 // loadsSigned tells the narrow loads apart, which the binary format lists signed and unsigned in turn.
