@@ -13,6 +13,7 @@ package wasmir
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -212,10 +213,20 @@ func (p *program) declareFuncs() (defined []wasm.FuncID) {
 			f.AddAttrs(ir.OnFunc, ir.AttrNoUnwind.Attr())
 			continue
 		}
-		f.SetAttrs(attrs)
+		if f.SetAttrs(attrs); runsLong(source.Code) {
+			f.AddAttrs(ir.OnFunc, ir.AttrNoInline.Attr())
+		}
 		if defined = append(defined, id); !p.isVisible[id.Ref()] {
 			f.MakeLocal(ir.Internal)
 		}
 	}
 	return defined
+}
+
+// runsLong reports whether a body is better left a function even if it has one caller. Inlining it would
+// save a few bytes, but engines optimize a hot function only for its next call, and allocate
+// registers less well in a large one.
+func runsLong(code []wasm.Instr) bool {
+	const manyInstrs = 500
+	return len(code) > manyInstrs || slices.ContainsFunc(code, func(in wasm.Instr) bool { return in.Op == wasm.OpLoop })
 }

@@ -8,10 +8,10 @@
 ;; RUN: not ir-opt -mtriple=x86_64 %t.wasm -o %t.out 2>&1 | FileCheck %s --check-prefix=TRIPLE
 
 ;; SAYS: warning: dropped the custom sections that describe the old code: ".debug_info"
-;; SAYS: 3 wasm {{ +}}- bodies lowered
-;; SAYS-NEXT: 1 wasm {{ +}}- identical functions merged
-;; SAYS-NEXT: 1 wasm {{ +}}- original bodies kept
-;; ALWAYS: 4 wasm {{ +}}- bodies lowered
+;; SAYS: 3 wasm - bodies lowered
+;; SAYS-NEXT: 1 wasm - identical functions merged
+;; SAYS-NEXT: 1 wasm - original bodies kept
+;; ALWAYS: 4 wasm - bodies lowered
 ;; CUT: error: {{.*}}.cut: offset 0x
 ;; TRIPLE: error: {{.*}} the triple and data layout of WebAssembly cannot be replaced
 (module
