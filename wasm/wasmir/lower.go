@@ -88,9 +88,10 @@ func (l *lowering) declare() error {
 			return fmt.Errorf("WebAssembly has no place for the new global %s", g.Value().OperandString())
 		}
 	}
-	for id, f := range l.funcs {
-		if f != nil {
-			l.ids[f] = wasm.FuncID(id)
+	for id, source := range l.source.Funcs.All() {
+		f := l.funcs[id]
+		if l.ids[f] = id; source.Import == nil && l.isVisible[id.Ref()] && (f.Linkage.IsLocal() || !f.InModule()) {
+			return fmt.Errorf("a pass has removed or internalized %s, which the host or a table can call", f.Value().OperandString())
 		}
 	}
 	types := map[*ir.Type]wasm.TypeID{}

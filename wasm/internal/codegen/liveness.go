@@ -11,6 +11,7 @@ import (
 // phis are defined, and one after them, where it branches.
 type extent struct {
 	first, last int32
+	horizon     int32 // no later position leads back to the block
 	liveIn      int32 // the last search that found its value live on entry
 	liveOut     int32
 }
@@ -21,9 +22,15 @@ type span struct{ start, end int32 }
 // spans are sorted and disjoint.
 type spans []span
 
+// endingFrom returns the index of the first span whose end is at least the given one.
+func (s spans) endingFrom(end int32) int {
+	i, _ := slices.BinarySearchFunc(s, end, func(y span, end int32) int { return cmp.Compare(y.end, end) })
+	return i
+}
+
 // holds reports whether a span of s has a position in common with x.
 func (s spans) holds(x span) bool {
-	i, _ := slices.BinarySearchFunc(s, x.start+1, func(y span, end int32) int { return cmp.Compare(y.end, end) })
+	i := s.endingFrom(x.start + 1)
 	return i < len(s) && s[i].start < x.end
 }
 
@@ -34,31 +41,17 @@ func (s spans) overlaps(t spans) bool {
 	return slices.ContainsFunc(t, s.holds)
 }
 
-// union adds t to s, in time proportional to t and to what follows its start.
+// union adds t to s.
 func (s spans) union(t spans) spans {
-	i, j := len(s)-1, len(t)-1
-	s = append(s, t...)
-	for to := len(s) - 1; j >= 0; to-- {
-		if i >= 0 && s[i].start > t[j].start {
-			s[to], i = s[i], i-1
-		} else {
-			s[to], j = t[j], j-1
+	for _, x := range t {
+		first := s.endingFrom(x.start)
+		end := first
+		for ; end < len(s) && s[end].start <= x.end; end++ {
+			x = span{min(x.start, s[end].start), max(x.end, s[end].end)}
 		}
+		s = slices.Replace(s, first, end, x)
 	}
-	return s.joined(max(i, 0))
-}
-
-// joined merges the spans that touch, from index from on. They are sorted by their starts.
-func (s spans) joined(from int) spans {
-	kept := s[:min(from+1, len(s))]
-	for _, next := range s[len(kept):] {
-		if last := &kept[len(kept)-1]; next.start <= last.end {
-			last.end = max(last.end, next.end)
-		} else {
-			kept = append(kept, next)
-		}
-	}
-	return kept
+	return s
 }
 
 // lifetime is what the allocator knows of a value that is kept in a local.
@@ -114,14 +107,31 @@ func (a *allocator) findUses(f *Func) {
 	}
 }
 
-// findLifetime walks back from each use of a value to its definition.
+func findHorizons(order []*Block) {
+	start, end := 0, int32(0)
+	for i, b := range order {
+		end = max(end, b.last)
+		for _, e := range b.preds {
+			end = max(end, e.from.last)
+		}
+		for ; end == b.last && start <= i; start++ {
+			order[start].horizon = end
+		}
+	}
+}
+
+// findLifetime walks back from each use of a value to its definition. Once the function's budget is
+// spent, it takes the value to be live wherever it might be.
 func (a *allocator) findLifetime(n *Node) {
 	a.startSearch()
 	a.found = append(a.found, span{n.defined, n.defined + 1})
 	for i := n.lastUse; i != 0; i = a.uses[i].previous {
 		a.reach(n, a.uses[i].block, a.uses[i].end)
 	}
-	for a.continueSearch(n) {
+	for ; a.budget > 0 && a.continueSearch(n); a.budget-- {
+	}
+	for _, b := range a.work {
+		a.found = append(a.found, span{n.defined, b.horizon + 1})
 	}
 	n.live = a.endSearch()
 }
@@ -161,6 +171,6 @@ func (a *allocator) continueSearch(n *Node) bool {
 
 func (a *allocator) endSearch() spans {
 	slices.SortFunc(a.found, func(x, y span) int { return int(x.start - y.start) })
-	joined := a.found.joined(0)
-	return append(a.spans.take(len(joined))[:0], joined...)
+	a.joined = a.joined[:0].union(a.found)
+	return append(a.spans.take(len(a.joined))[:0], a.joined...)
 }

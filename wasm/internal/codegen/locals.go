@@ -17,14 +17,18 @@ type allocator struct {
 	spans  pool[span]
 
 	search int32
-	found  spans
+	budget int // of blocks, for all searches
+	found  []span
+	joined spans
 	work   []*Block
 }
 
 func (a *allocator) run(f *Func) {
 	a.spans.reset()
-	a.search = 0
 	a.findUses(f)
+	findHorizons(f.order)
+	const blocksPerUse = 64
+	a.search, a.budget = 0, blocksPerUse*(len(a.uses)+len(f.order))
 	for _, n := range a.values {
 		a.findLifetime(n)
 	}

@@ -6,6 +6,7 @@
 ;; RUN: ir-opt -O2 -stats -wasm-always-lower %t.wasm -o %t.out 2>&1 | FileCheck %s --check-prefix=ALWAYS --implicit-check-not=kept
 ;; RUN: head -c 40 %t.wasm > %t.cut && not ir-opt %t.cut -o %t.out 2>&1 | FileCheck %s --check-prefix=CUT
 ;; RUN: not ir-opt -mtriple=x86_64 %t.wasm -o %t.out 2>&1 | FileCheck %s --check-prefix=TRIPLE
+;; RUN: not ir-opt -passes=internalize %t.wasm -o %t.out 2>&1 | FileCheck %s --check-prefix=HIDDEN
 
 ;; SAYS: warning: dropped the custom sections that describe the old code: ".debug_info"
 ;; SAYS: 3 wasm - bodies lowered
@@ -14,6 +15,7 @@
 ;; ALWAYS: 4 wasm - bodies lowered
 ;; CUT: error: {{.*}}.cut: offset 0x
 ;; TRIPLE: error: {{.*}} the triple and data layout of WebAssembly cannot be replaced
+;; HIDDEN: error: {{.*}} removed or internalized @"$twin"
 (module
   ;; CHECK: (import "host" "never" (func $never
   (import "host" "never" (func $never))
