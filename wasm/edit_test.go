@@ -132,6 +132,20 @@ func TestNamesFollowTheirItems(t *testing.T) {
 	}
 }
 
+func TestCloneSharesNothing(t *testing.T) {
+	m := parse(t, `(module (import "a" "b" (func)) (memory 1) (table 1 funcref) (elem (i32.const 0) 1) (data "x") (start 1)
+		(func (call 0) (data.drop 0)))`)
+	before, clone := encode(t, m, false), m.Clone()
+	if !slices.Equal(encode(t, clone, false), before) {
+		t.Fatal("the clone differs")
+	}
+	clone.Visit(wasm.Visitor{Func: func(id *wasm.FuncID) { *id = 1 - *id }})
+	clone.Funcs.At(0).Import.Name, clone.Datas.At(0).Bytes[0] = "c", 'y'
+	if !slices.Equal(encode(t, m, false), before) {
+		t.Error("editing the clone changed the original")
+	}
+}
+
 func TestCustomSections(t *testing.T) {
 	const first, types, middle, memory = "\x00\x08dylink.0x", "\x01\x01\x60\x00\x00", "\x00\x01m", "\x05\x01\x00\x01"
 	const dwarf, sourceMap, badNames = "\x00\x0b.debug_line", "\x00\x10sourceMappingURL", "\x00\x04name\x01\x7f"

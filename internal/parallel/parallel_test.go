@@ -3,6 +3,7 @@ package parallel
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"runtime"
 	"strconv"
@@ -51,4 +52,20 @@ func TestPanicReachesCaller(t *testing.T) {
 		}
 		return dst
 	})
+}
+
+func TestTryReturnsTheLowestFailure(t *testing.T) {
+	for workers := 1; workers <= 4; workers++ {
+		err := Try(workers, 1000, func() func(int) error {
+			return func(i int) error {
+				if i >= 37 {
+					return fmt.Errorf("job %d", i)
+				}
+				return nil
+			}
+		})
+		if err == nil || err.Error() != "job 37" {
+			t.Errorf("%d workers: got %v", workers, err)
+		}
+	}
 }

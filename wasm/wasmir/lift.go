@@ -323,6 +323,7 @@ func (l *lifter) ret(values []*ir.Value) {
 
 func (l *lifter) call(callee *ir.Function, isTail bool) {
 	call := l.b.Call(callee, l.popMany(len(callee.Signature().Params()))...)
+	call.SetTail(ir.Tail) // no callee can reach a local
 	switch t := call.Type(); {
 	case isTail:
 		if call.SetTail(ir.MustTail); t.IsVoid() {

@@ -182,7 +182,9 @@ func (l *lifter) pointerTo(address *ir.Value, offset, size uint64) *ir.Value {
 	d := l.derivedFrom(address)
 	if offset+size > d.checked {
 		d.checked = offset + size
-		l.checks = append(l.checks, l.b.Call(l.check, address, ir.ConstUint(l.i64, d.checked)).Value)
+		check := l.b.Call(l.check, address, ir.ConstUint(l.i64, d.checked))
+		check.SetTail(ir.Tail)
+		l.checks = append(l.checks, check.Value)
 	}
 	if d.pointer == nil {
 		d.pointer = l.b.PtrAdd(l.memory, address)

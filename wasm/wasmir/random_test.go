@@ -94,6 +94,24 @@ func TestWorkersChangeNothing(t *testing.T) {
 	}
 }
 
+// Whatever decodes must come through the passes as a valid module.
+func FuzzOptimize(f *testing.F) {
+	for seed := range uint64(4) {
+		f.Add(encode(f, randomModule(seed)))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		source, err := wasm.Decode(data, wasm.Options{Workers: 1})
+		if err != nil {
+			return
+		}
+		m := must(wasmir.Lift(source, wasm.Options{Workers: 1}))(t)
+		if err := iropt.Optimize(t.Context(), m, "default<O2>"); err != nil {
+			t.Fatal(err)
+		}
+		lower(t, m, wasmir.Options{AlwaysLower: true})
+	})
+}
+
 func BenchmarkLiftAndLower(b *testing.B) {
 	data := encode(b, randomModule(1))
 	b.SetBytes(int64(len(data)))
