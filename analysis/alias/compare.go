@@ -72,8 +72,9 @@ func (o Oracle) comparePairs(a, b *address) Result {
 	o.assumed = append(o.assumed, pair)
 	defer func() { o.assumed = o.assumed[:len(o.assumed)-1] }()
 	var all Result
+	var x, y address // in the loop, they would escape
 	for i := firstChoice(a.base); i < a.base.NumOperands(); i++ {
-		x, y := a.choosing(a.base.Operand(i)), address{}
+		x = a.choosing(a.base.Operand(i))
 		if phi, ok := a.base.AsPhi(); ok {
 			y = b.choosing(ir.Phi{Value: b.base}.ValueFor(phi.IncomingBlock(i)))
 		} else {
