@@ -111,6 +111,9 @@ func TestIntegersOfEveryWidth(t *testing.T) {
 				try(op, func(b *ir.Builder, x, y *ir.Value) *ir.Value { return b.Binary(op, x, y) })
 			}
 		}
+		if width > 64 {
+			try("halving", func(b *ir.Builder, x, _ *ir.Value) *ir.Value { return b.UDiv(x, ir.ConstInt(x.Type(), 2)) })
+		}
 		for p := ir.EQ; p <= ir.SLE; p++ {
 			try(p, func(b *ir.Builder, x, y *ir.Value) *ir.Value { return b.Select(b.Cmp(p, x, y), b.Not(x), y) })
 		}

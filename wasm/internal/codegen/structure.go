@@ -247,7 +247,7 @@ func (s *structurer) branch(c condition, taken, other *edge, next *Block) {
 	case taken.isInline() && other.isInline():
 		// The smaller arm nests, which keeps labels short.
 		const shallow = 32
-		if cost := c.inversionCost(); cost < 0 && other.to.size < shallow || taken.to.size > other.to.size && (cost <= 0 || taken.to.size >= shallow) {
+		if taken.to.size > other.to.size && (c.inversionCost() == 0 || taken.to.size >= shallow) {
 			swap()
 		}
 		s.tasks = append(s.tasks, task{writeOtherArm, other.to, next, s.openScope(wasm.OpIf, next)}, task{block: taken.to, next: next})
@@ -259,7 +259,7 @@ func (s *structurer) branch(c condition, taken, other *edge, next *Block) {
 		swap()
 		s.oneArm(taken.to, next)
 		return
-	case taken.isInline() || !other.isInline() && (taken.to == next || other.to != next && c.inversionCost() < 0):
+	case taken.isInline() || !other.isInline() && taken.to == next:
 		swap()
 	}
 	sc := taken.target()
@@ -316,22 +316,16 @@ type condition struct {
 
 // inversionCost returns how many bytes invert adds.
 func (c condition) inversionCost() int {
-	switch op := c.s.code[c.index].Op; {
-	case op == wasm.OpI32Eqz:
-		return -1
-	case inverses[op] != 0:
+	if inverses[c.s.code[c.index].Op] != 0 {
 		return 0
 	}
 	return 1
 }
 
 func (c condition) invert() {
-	switch test := &c.s.code[c.index]; c.inversionCost() {
-	case -1:
-		test.Op = wasm.OpNop
-	case 0:
+	if test := &c.s.code[c.index]; c.inversionCost() == 0 {
 		test.Op = inverses[test.Op]
-	default:
+	} else {
 		c.s.code = append(c.s.code, step{Instr: wasm.Plain(wasm.OpI32Eqz), pops: 1, pushes: 1})
 	}
 }

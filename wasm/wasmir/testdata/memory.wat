@@ -30,6 +30,15 @@
   (func $unusedLoadStillTraps (export "unusedLoadStillTraps") (param $p i32)
     (drop (i64.load (local.get $p))))
 
+  ;; Both arms have checked the address, so nothing is left of the load.
+  ;; CHECK-LABEL: (func $knownOnBothArms
+  ;; CHECK-NOT: load
+  (func $knownOnBothArms (export "knownOnBothArms") (param $p i32) (param $c i32) (result i32)
+    (if (local.get $c)
+      (then (i32.store (local.get $p) (i32.const 1)))
+      (else (global.set $a (i32.const 0)) (i32.store (local.get $p) (local.get $p))))
+    (i32.load (local.get $p)))
+
   ;; The addition may wrap, and an offset would not.
   ;; CHECK-LABEL: (func $wraps
   ;; CHECK-NEXT: local.get $p
