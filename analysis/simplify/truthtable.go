@@ -2,6 +2,7 @@ package simplify
 
 import (
 	"github.com/ir-opt/iropt/internal/match"
+	"github.com/ir-opt/iropt/internal/truthtable"
 	"github.com/ir-opt/iropt/ir"
 )
 
@@ -14,8 +15,6 @@ type truthTable struct {
 	unknowns int
 	repeats  bool // some value was met twice, without which nothing can cancel
 }
-
-var unknownColumns = [...]uint8{0xF0, 0xCC, 0xAA}
 
 // column returns the values of v, for which it looks a number of levels deep.
 func (t *truthTable) column(v *ir.Value, levels int) (column uint8, ok bool) {
@@ -31,9 +30,9 @@ func (t *truthTable) column(v *ir.Value, levels int) (column uint8, ok bool) {
 	if v.Op().IsBitwise() && levels > 0 {
 		x, xOK := t.column(v.Operand(0), levels-1)
 		y, yOK := t.column(v.Operand(1), levels-1)
-		column, ok = combineColumns(v.Op(), x, y), xOK && yOK
-	} else if ok = t.unknowns < len(unknownColumns) && !v.ContainsUndef(); ok {
-		column = unknownColumns[t.unknowns]
+		column, ok = truthtable.Apply(v.Op(), x, y), xOK && yOK
+	} else if ok = t.unknowns < len(truthtable.Inputs) && !v.ContainsUndef(); ok {
+		column = truthtable.Inputs[t.unknowns]
 		t.unknowns++
 	}
 	if !ok || t.size == len(t.nodes) {
@@ -42,16 +41,6 @@ func (t *truthTable) column(v *ir.Value, levels int) (column uint8, ok bool) {
 	t.nodes[t.size], t.columns[t.size] = v, column
 	t.size++
 	return column, true
-}
-
-func combineColumns(op ir.Opcode, x, y uint8) uint8 {
-	switch op {
-	case ir.OpAnd:
-		return x & y
-	case ir.OpOr:
-		return x | y
-	}
-	return x ^ y
 }
 
 // byTruthTable returns the constant, or the part of x or y, that computes the same function as x op y.
@@ -70,7 +59,7 @@ func (q Query) byTruthTable(op ir.Opcode, x, y *ir.Value) *ir.Value {
 		if !table.repeats && !y.IsConstant() {
 			return nil
 		}
-		result := combineColumns(op, xColumn, yColumn)
+		result := truthtable.Apply(op, xColumn, yColumn)
 		if result == 0 || result == 0xFF {
 			return ir.ConstInt(x.Type(), int64(int8(result)))
 		}

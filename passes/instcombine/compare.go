@@ -2,6 +2,7 @@ package instcombine
 
 import (
 	"github.com/ir-opt/iropt/internal/match"
+	"github.com/ir-opt/iropt/internal/truthtable"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/apint"
 	"github.com/ir-opt/iropt/ir/constrange"
@@ -246,7 +247,7 @@ func (t *bitwiseTree) gatherBooleans(v *ir.Value, levels int) bool {
 func (t *bitwiseTree) evaluateRow(v *ir.Value, row int) *ir.Value {
 	for i, input := range t.inputs {
 		if v == input {
-			return ir.ConstBool(v.Type(), inputTables[i]>>row&1 != 0)
+			return ir.ConstBool(v.Type(), truthtable.Inputs[i]>>row&1 != 0)
 		}
 	}
 	if v.IsConstant() {

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/ir-opt/iropt/internal/match"
+	"github.com/ir-opt/iropt/internal/truthtable"
 	"github.com/ir-opt/iropt/ir"
 )
 
@@ -43,7 +44,7 @@ func evaluateCases(op ir.Opcode, x [3]verdicts) verdicts {
 	if op == ir.OpSelect {
 		return verdicts{x[0].yes&x[1].yes | x[0].no&x[2].yes, x[0].yes&x[1].no | x[0].no&x[2].no}
 	}
-	defined, yes := x[0].defined()&x[1].defined(), applyBitwise(op, x[0].yes, x[1].yes)
+	defined, yes := x[0].defined()&x[1].defined(), truthtable.Apply(op, x[0].yes, x[1].yes)
 	return verdicts{defined & yes, defined &^ yes}
 }
 

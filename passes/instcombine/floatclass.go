@@ -5,6 +5,7 @@ import (
 
 	"github.com/ir-opt/iropt/analysis/values"
 	"github.com/ir-opt/iropt/internal/match"
+	"github.com/ir-opt/iropt/internal/truthtable"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/apfloat"
 	"github.com/ir-opt/iropt/ir/fold"
@@ -69,7 +70,7 @@ func (c *combiner) joinFloatTests(a, b *ir.Value, op ir.Opcode) *ir.Value {
 	}
 	x, s := c.classTest(a)
 	if y, t := c.classTest(b); x != nil && x == y && a.HasOneUse() && b.HasOneUse() {
-		return c.testClass(x, applyBitwise(op, s, t))
+		return c.testClass(x, truthtable.Apply(op, s, t))
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ package instcombine
 import (
 	"github.com/ir-opt/iropt/analysis/values"
 	"github.com/ir-opt/iropt/internal/match"
+	"github.com/ir-opt/iropt/internal/truthtable"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/apint"
 	"github.com/ir-opt/iropt/ir/constrange"
@@ -128,12 +129,12 @@ func (c *combiner) joinOrders(x, y *ir.Value, op ir.Opcode) *ir.Value {
 	}
 	p := x.Predicate()
 	if p.IsFloat() {
-		return c.compare(applyBitwise(op, p, q), x.Operand(0), x.Operand(1))
+		return c.compare(truthtable.Apply(op, p, q), x.Operand(0), x.Operand(1))
 	}
 	if p.IsSigned() && q.IsUnsigned() || p.IsUnsigned() && q.IsSigned() {
 		return nil
 	}
-	set := applyBitwise(op, uint8(outcomes(p)), uint8(outcomes(q)))
+	set := truthtable.Apply(op, uint8(outcomes(p)), uint8(outcomes(q)))
 	if set == 0 || set == less|equal|greater {
 		return ir.ConstBool(x.Type(), set != 0)
 	}

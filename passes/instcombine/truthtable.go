@@ -8,11 +8,9 @@ import (
 	"sync"
 
 	"github.com/ir-opt/iropt/internal/match"
+	"github.com/ir-opt/iropt/internal/truthtable"
 	"github.com/ir-opt/iropt/ir"
 )
-
-// inputTables are the tables of the three values themselves.
-var inputTables = [3]uint8{0xAA, 0xCC, 0xF0}
 
 // A formula is an operation on the formulas of two other tables.
 type formula struct {
@@ -25,9 +23,9 @@ type formula struct {
 
 var shortestFormulas = sync.OnceValue(func() *[256]formula {
 	var best [256]formula
-	bySize := [][]uint8{{inputTables[0], inputTables[1], inputTables[2], 0xFF}}
+	bySize := [][]uint8{{truthtable.Inputs[0], truthtable.Inputs[1], truthtable.Inputs[2], 0xFF}}
 	best[0].found, best[0xFF].found = true, true
-	for i, table := range inputTables {
+	for i, table := range truthtable.Inputs {
 		best[table].found, best[table].reads[i] = true, 1
 	}
 	for size := 1; size <= 4; size++ {
@@ -51,7 +49,7 @@ func offerFormulas(best *[256]formula, found []uint8, left, right uint8) []uint8
 		for i := range f.reads {
 			f.reads[i] = best[left].reads[i] + best[right].reads[i]
 		}
-		table := applyBitwise(op, left, right)
+		table := truthtable.Apply(op, left, right)
 		if old := &best[table]; !old.found {
 			*old, found = f, append(found, table)
 		} else if old.size == f.size && slices.Max(f.reads[:]) < slices.Max(old.reads[:]) {
@@ -59,16 +57,6 @@ func offerFormulas(best *[256]formula, found []uint8, left, right uint8) []uint8
 		}
 	}
 	return found
-}
-
-func applyBitwise[T ~uint8 | ~uint16 | ~uint32](op ir.Opcode, x, y T) T {
-	switch op {
-	case ir.OpAnd:
-		return x & y
-	case ir.OpOr:
-		return x | y
-	}
-	return x ^ y
 }
 
 // A bitwiseTree is an expression that has been taken apart.
@@ -85,7 +73,7 @@ func (t *bitwiseTree) tableOf(v *ir.Value, levels int, owned bool) (table uint8,
 		saved := *t
 		x, xOK := t.tableOf(v.Operand(0), levels-1, owned && v.Operand(0).HasOneUse())
 		y, yOK := t.tableOf(v.Operand(1), levels-1, owned && v.Operand(1).HasOneUse())
-		if table = applyBitwise(v.Op(), x, y); xOK && yOK {
+		if table = truthtable.Apply(v.Op(), x, y); xOK && yOK {
 			if owned {
 				t.removable++
 			}
@@ -96,7 +84,7 @@ func (t *bitwiseTree) tableOf(v *ir.Value, levels int, owned bool) (table uint8,
 	for i, input := range t.inputs {
 		if input == nil || input == v {
 			t.inputs[i] = v
-			return inputTables[i], true
+			return truthtable.Inputs[i], true
 		}
 	}
 	return 0, false
@@ -130,7 +118,7 @@ func (c *combiner) canRead(f *formula, tree *bitwiseTree) bool {
 }
 
 func (c *combiner) buildFormula(table uint8, tree *bitwiseTree, t *ir.Type) *ir.Value {
-	if i := slices.Index(inputTables[:], table); i >= 0 {
+	if i := slices.Index(truthtable.Inputs[:], table); i >= 0 {
 		return tree.inputs[i]
 	}
 	f := &shortestFormulas()[table]
