@@ -168,9 +168,7 @@ func (b *builder) unknown(e element) error {
 	case "no-op-module", "no-op-cgscc", "no-op-function", "no-op-loop":
 		return nil
 	case "require", "invalidate":
-		if params != "" {
-			return nil
-		}
+		return b.checkAnalysis(name, params)
 	}
 	var names []string
 	for _, pass := range b.known {

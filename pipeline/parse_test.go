@@ -52,6 +52,7 @@ func TestParse(t *testing.T) {
 		"needy":                              "function(g),needy",
 		"default<O1>,f":                      "m,cgscc(up,function(f,g)),function(f)",
 		"require<aa>,invalidate<all>,f":      "function(f)",
+		"require<f>":                         "",
 	} {
 		got := parse(t, source, vocabulary...).String()
 		if got != want {
@@ -77,6 +78,9 @@ func TestParseErrors(t *testing.T) {
 		"loop(cgscc(up))":                 "cgscc(…) cannot be inside a function",
 		"cgscc(module(m))":                "module(…) cannot be inside a call-graph",
 		"devirt(up)":                      "needs a number",
+		"require<domtre>":                 "unknown analysis 'domtre' in require<…>; did you mean 'domtree'?",
+		"require<all>":                    "unknown analysis 'all'",
+		"invalidate":                      "needs an analysis",
 		"f<x>":                            "the pass 'f' has no parameter 'x'",
 		"tuned<eagre>":                    "did you mean 'eager'?",
 		"tuned<limit>":                    "needs a value, as in limit=N",
