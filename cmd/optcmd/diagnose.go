@@ -53,6 +53,9 @@ func (in *invocation) pipelineOptions(ctx context.Context, m *ir.Module) pipelin
 	if in.bisect {
 		options.Workers, options.Hooks = 1, append(options.Hooks, instrument.Bisect(in.bisectLimit))
 	}
+	if in.listRuns {
+		options.Hooks = append(options.Hooks, announce)
+	}
 	p := &in.printer
 	p.Changed, p.Diff = in.printChanged != "", strings.HasPrefix(in.printChanged, "diff")
 	p.Quiet = strings.HasSuffix(in.printChanged, "quiet")
@@ -70,7 +73,7 @@ func (in *invocation) pipelineOptions(ctx context.Context, m *ir.Module) pipelin
 	if in.timePasses {
 		options.Hooks = append(options.Hooks, in.reports.timer.Hook)
 	}
-	if in.reportFile != "" || slices.ContainsFunc(in.remarks[:], func(filter *regexp.Regexp) bool { return filter != nil }) {
+	if in.reportFile != "" || in.remarksFile != "" || slices.ContainsFunc(in.remarks[:], func(filter *regexp.Regexp) bool { return filter != nil }) {
 		options.Remark = in.remark
 	}
 	if in.stats || in.statsJSON {
@@ -79,15 +82,15 @@ func (in *invocation) pipelineOptions(ctx context.Context, m *ir.Module) pipelin
 	return options
 }
 
-func (in *invocation) remark(r pipeline.Remark) {
-	if filter := in.remarks[r.Kind]; filter != nil && filter.MatchString(r.Pass) {
-		fmt.Fprintf(in.messages(), "remark: %s: %s\n", r.Place(), r.Message)
-	}
+func announce(c *pipeline.Context, e *pipeline.Execution, run func() pipeline.Change) pipeline.Change {
+	c.Printf("Running pass: %s on %s\n", e.Pass.Name, e.Unit())
+	return run()
 }
 
 // reports is what is gathered during a run, to be printed after it.
 type reports struct {
 	statistics []pipeline.Statistic
+	remarks    strings.Builder // as YAML
 	timer      instrument.Timer
 	phases     []phase
 	trace      *instrument.Trace
@@ -124,6 +127,11 @@ func (in *invocation) writeReports(ctx context.Context) error {
 			return err
 		}
 	}
+	if in.remarksFile != "" {
+		if err := in.writeFile(ctx, in.remarksFile, in.Stdout, writerOf(&in.reports.remarks)); err != nil {
+			return err
+		}
+	}
 	if !in.timePasses && !in.stats && !in.statsJSON {
 		return nil
 	}
@@ -136,10 +144,14 @@ func (in *invocation) writeReports(ctx context.Context) error {
 	} else if in.stats {
 		in.reports.writeStatistics(&text)
 	}
-	return in.writeFile(ctx, in.infoOutput, in.Stderr, func(w io.Writer) error {
+	return in.writeFile(ctx, in.infoOutput, in.Stderr, writerOf(&text))
+}
+
+func writerOf(text *strings.Builder) func(io.Writer) error {
+	return func(w io.Writer) error {
 		_, err := io.WriteString(w, text.String())
 		return err
-	})
+	}
 }
 
 func writeHeading(w io.Writer, title string) {

@@ -28,14 +28,17 @@ type flags struct {
 	triple, dataLayout, cpu, features string
 	stripDebug                        bool
 
-	verifyEach   bool
-	validateEach string
-	validation   refine.Options
-	printer      instrument.Printer
-	printChanged string
-	bisect       bool
-	bisectLimit  int
-	remarks      [3]*regexp.Regexp // by kind
+	verifyEach    bool
+	validateEach  string
+	validation    refine.Options
+	printer       instrument.Printer
+	printChanged  string
+	listRuns      bool
+	bisect        bool
+	bisectLimit   int
+	remarks       [3]*regexp.Regexp // by kind
+	remarksFile   string
+	remarksFilter *regexp.Regexp
 
 	stats, statsJSON, timePasses bool
 	infoOutput                   string
@@ -102,6 +105,7 @@ func (f *flags) declarePrinting(set *cliflag.Set) {
 	set.Bool(&f.printer.AfterAll, "print-after-all", "print the IR after each pass")
 	set.Choice(&f.printChanged, "print-changed", []string{"verbose", "quiet", "diff", "diff-quiet"},
 		"print the IR after each pass that changes it").Optional("verbose")
+	set.Bool(&f.listRuns, "debug-pass-manager", "name each pass as it runs, and what it runs on")
 	set.List(&f.printer.Functions, "filter-print-funcs", "FUNCTIONS", "print, or show in the report, only these functions")
 }
 
@@ -125,11 +129,10 @@ func (f *flags) declareDiagnosis(set *cliflag.Set) {
 		pipeline.Missed:   {"pass-remarks-missed", "did not do, and why"},
 		pipeline.Analyzed: {"pass-remarks-analysis", "found out"},
 	} {
-		set.Func(flag.name, "REGEXP", "say what the passes that match "+flag.about, func(pattern string) (err error) {
-			f.remarks[kind], err = regexp.Compile(pattern)
-			return err
-		})
+		set.Func(flag.name, "REGEXP", "say what the passes that match "+flag.about, compileInto(&f.remarks[kind]))
 	}
+	set.String(&f.remarksFile, "pass-remarks-output", "FILE", "write the remarks of all kinds as YAML")
+	set.Func("pass-remarks-filter", "REGEXP", "write only those of the passes that match", compileInto(&f.remarksFilter))
 	set.Bool(&f.stats, "stats", "print what the passes counted")
 	set.Bool(&f.statsJSON, "stats-json", "print that as JSON")
 	set.Bool(&f.timePasses, "time-passes", "print the time that each pass took")
@@ -141,6 +144,13 @@ func (f *flags) declareDiagnosis(set *cliflag.Set) {
 	set.String(&f.reproducerDir, "crash-diagnostics-dir", "DIR", "where the reproducer of a faulty pass goes; the temporary directory by default")
 	set.String(&f.cpuProfile, "cpuprofile", "FILE", "write a CPU profile for 'go tool pprof'")
 	set.String(&f.heapProfile, "memprofile", "FILE", "write a heap profile for 'go tool pprof'")
+}
+
+func compileInto(filter **regexp.Regexp) func(string) error {
+	return func(pattern string) (err error) {
+		*filter, err = regexp.Compile(pattern)
+		return err
+	}
 }
 
 func (f *flags) declarePassFlags(set *cliflag.Set, known []pipeline.Pass) {
@@ -166,7 +176,9 @@ const (
 		preserve-ll-uselistorder simplifycfg-require-and-preserve-domtree verify-assumption-cache verify-loop-lcssa
 		use-constant-int-for-fixed-length-splat use-constant-fp-for-fixed-length-splat
 		use-constant-int-for-scalable-splat use-constant-fp-for-scalable-splat
-		disable-loop-vectorization disable-slp-vectorization unroll-runtime-epilog unroll-verify-domtree unroll-verify-loopinfo`
+		disable-loop-vectorization disable-slp-vectorization unroll-runtime-epilog unroll-verify-domtree unroll-verify-loopinfo
+		print-all-alias-modref-info print-may-aliases print-must-aliases print-no-aliases print-partial-aliases
+		indvars-predicate-loops inline-cost-full pass-remarks-with-hotness verify-scev-strict`
 	ignoredWithValue = `aa-pipeline code-model relocation-model`
 )
 

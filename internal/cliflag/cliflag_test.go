@@ -60,6 +60,7 @@ func TestReport(t *testing.T) {
 	}{
 		{"-pases=x", "unknown flag '-pases'; did you mean '-passes'?", 2},
 		{"-passes", "flag -passes needs a value", 2},
+		{"-junk", "unknown flag '-junk'", 2},
 		{"-j-1", "invalid value '-1' for flag -j", 2},
 		{"-S=maybe", "want true or false", 2},
 		{"-changed=loud", "want one of full, quiet", 2},

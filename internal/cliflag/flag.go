@@ -44,6 +44,7 @@ type Flag struct {
 	implied   string // the value of an optional flag that is given bare
 	optional  bool
 	prefix    bool
+	numeric   bool
 	hidden    bool
 }
 
@@ -119,7 +120,7 @@ func (s *Set) Int(p *int, name, valueName, doc string) *Flag {
 
 // Count declares a flag that takes an integer that is not negative.
 func (s *Set) Count(p *int, name, valueName, doc string) *Flag {
-	return s.Func(name, valueName, doc, func(value string) error {
+	f := s.Func(name, valueName, doc, func(value string) error {
 		n, err := strconv.ParseUint(value, 0, strconv.IntSize-1)
 		if err != nil {
 			return errors.New("want an integer that is not negative")
@@ -127,6 +128,8 @@ func (s *Set) Count(p *int, name, valueName, doc string) *Flag {
 		*p = int(n)
 		return nil
 	})
+	f.numeric = true
+	return f
 }
 
 // Duration declares a flag that takes seconds, or a time with its unit ("2m").

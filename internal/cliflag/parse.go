@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/ir-opt/iropt/command"
 	"github.com/ir-opt/iropt/internal/suggest"
@@ -76,7 +77,11 @@ func (s *Set) named(name string) *Flag {
 // prefixOf returns the prefix flag with the longest name that begins body.
 func (s *Set) prefixOf(body string) (longest *Flag) {
 	for _, f := range s.flags {
-		if f.prefix && strings.HasPrefix(body, f.names[0]) && (longest == nil || len(f.names[0]) > len(longest.names[0])) {
+		value, ok := strings.CutPrefix(body, f.names[0])
+		if f.numeric && strings.IndexFunc(value, unicode.IsLetter) == 0 {
+			continue // -junk is an unknown flag, and not a bad -j
+		}
+		if f.prefix && ok && (longest == nil || len(f.names[0]) > len(longest.names[0])) {
 			longest = f
 		}
 	}

@@ -25,6 +25,8 @@ var (
 	scalarPRE = &pipeline.Option[bool]{Param: "pre", Flag: "enable-pre", Default: true, Doc: "remove partly redundant computations"}
 	loadPRE   = &pipeline.Option[bool]{Param: "load-pre", Flag: "enable-load-pre", Default: true, Doc: "remove partly redundant loads"}
 	splitBack = &pipeline.Option[bool]{Param: "split-backedge-load-pre", Flag: "enable-split-backedge-in-load-pre", Doc: "split a back edge to put a load on it"}
+	memdep    = &pipeline.Option[bool]{Param: "memdep", Doc: "Accepted and ignored: loads are always found by memory SSA."}
+	memorySSA = &pipeline.Option[bool]{Param: "memoryssa", Default: true, Doc: "Accepted and ignored, likewise."}
 )
 
 // Pass is gvn.
@@ -33,7 +35,7 @@ var Pass = pipeline.FunctionPass{
 	Doc: "Removes computations and loads that are fully or partly redundant. Forwards stores, memsets and " +
 		"constant copies to loads across blocks and types, and propagates what branches and assumptions prove equal.",
 	Run:     run,
-	Options: []pipeline.Setting{scalarPRE, loadPRE, splitBack},
+	Options: []pipeline.Setting{scalarPRE, loadPRE, splitBack, memdep, memorySSA},
 }
 
 // maxRounds bounds the walks over the function. Another is needed when a value changes that an

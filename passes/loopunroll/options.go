@@ -57,6 +57,7 @@ var (
 	fixedCount = &pipeline.Option[int]{
 		Flag: "unroll-count", Doc: "Treat each loop as if it asked to be unrolled this many times.",
 	}
+	onlyRequested  = &pipeline.Option[bool]{Flag: "disable-loop-unrolling", Doc: "Unroll and peel only the loops that ask for it."}
 	allowRemainder = &pipeline.Option[bool]{
 		Flag: "unroll-allow-remainder", Default: true, Doc: "Keep a copy of a loop for the iterations that are left over.",
 	}
@@ -64,7 +65,7 @@ var (
 
 var fullOptions = []pipeline.Setting{
 	level, threshold, defaultThreshold, aggressiveThreshold, sizeThreshold, maxBoost, maxBoostedTrips, fullMaxCount,
-	fixedCount, peeling, peelCount,
+	fixedCount, peeling, peelCount, onlyRequested,
 }
 
 // thresholdOf returns the size that a completely unrolled loop may have.

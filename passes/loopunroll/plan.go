@@ -61,7 +61,7 @@ type candidate struct {
 // choose returns how to unroll l, or why not.
 func (u *unroller) choose(l *cfg.Loop) (p plan, refusal string) {
 	k := candidate{request: requestOf(u.c, l)}
-	if k.disable {
+	if k.disable || onlyRequested.Get(u.c) && !k.isMade() {
 		return p, "unrolling is disabled for it"
 	}
 	k.Analysis = induction.Of(u.c.Cache, l)

@@ -3,6 +3,24 @@
 ; RUN: ir-opt -p 'sweep<spare=b>' -pass-remarks=other -pass-remarks-missed=sweep -disable-output %s 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=MISSED --implicit-check-not=remark:
 ; MISSED: remark: <unknown>:0:0: spared b
+; RUN: ir-opt -p 'sweep<spare=b>' -pass-remarks-output=%t -disable-output %s 2>&1 | count 0
+; RUN: FileCheck %s --check-prefix=YAML --match-full-lines < %t
+; YAML:      --- !Passed
+; YAML-NEXT: Pass: 'sweep'
+; YAML-NEXT: Name: Passed
+; YAML-NEXT: DebugLoc: { File: 'f.c', Line: 3, Column: 7 }
+; YAML-NEXT: Function: 'f'
+; YAML-NEXT: Args:
+; YAML-NEXT:   - String: 'removed a'
+; YAML-NEXT: ...
+; YAML-NEXT: --- !Missed
+; RUN: sed -e "s/@f(/@\"it's\"(/" -e 's/%%a =/%%"a\\0A..." =/' %s | ir-opt -p sweep -pass-remarks-output=- -disable-output \
+; RUN:   | FileCheck %s --check-prefix=QUOTED
+; QUOTED: Function: 'it''s'
+; QUOTED: - String: "removed a\n..."
+; RUN: ir-opt -p sweep -pass-remarks-output=- -pass-remarks-filter=other -disable-output %s | count 0
+; RUN: ir-opt -p sweep -debug-pass-manager -disable-output %s 2>&1 | FileCheck %s --check-prefix=RUNS
+; RUNS: Running pass: sweep on f
 ; RUN: ir-opt -strip-debug -S %s | FileCheck %s --check-prefix=STRIPPED --implicit-check-not='!dbg'
 ; STRIPPED: %a = add
 

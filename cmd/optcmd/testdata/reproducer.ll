@@ -16,6 +16,12 @@
 ; RUN: { eval "not $(tail -n 1 message)"; } 2>&1 | FileCheck %s --check-prefix=AGAIN
 ; AGAIN: error: the pass 'trip' panicked on f
 
+; Bitcode gives the same reproducer, as text.
+; RUN: ir-opt %s -o in.bc && not ir-opt -p trip -crash-diagnostics-dir=bitcode in.bc
+; RUN: cat bitcode/*.ll | FileCheck %s --check-prefix=BITCODE --implicit-check-not=unrelated
+; RUN: not ir-opt -p trip bitcode/*.ll 2>&1 | FileCheck %s --check-prefix=AGAIN
+; BITCODE: define i32 @f(
+
 ; A callee keeps its body if the fault needs that.
 ; RUN: not ir-opt -p 'cgscc(sweep,trip<on-callee>)' -crash-diagnostics-dir=deep %s
 ; RUN: cat deep/*.ll | FileCheck %s --check-prefix=DEEP --implicit-check-not=unrelated

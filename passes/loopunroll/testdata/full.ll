@@ -1,6 +1,10 @@
 ; RUN: ir-opt -passes=loop-unroll-full -verify-each -S %s | FileCheck %s
 ; RUN: ir-opt -passes=loop-unroll-full -pass-remarks=unroll -pass-remarks-missed=unroll -disable-output %s 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=WHY
+; RUN: ir-opt -passes=loop-unroll-full -disable-loop-unrolling -S %s | FileCheck %s --check-prefix=DISABLED
+; DISABLED-LABEL: @three(
+; DISABLED:         store volatile i32 %i, ptr %p
+; DISABLED:       {{^}}exit:
 
 @table = constant [10 x i32] [i32 2, i32 3, i32 5, i32 7, i32 11, i32 13, i32 17, i32 19, i32 23, i32 29]
 
