@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -132,7 +133,15 @@ func (in *invocation) save(best string) error {
 		return err
 	}
 	// An interrupt is when saving matters most, so it does not cancel this.
-	return atomicfile.WriteBytes(context.Background(), in.Path(in.output), []byte(best))
+	ctx, path := context.Background(), in.Path(in.output)
+	if filepath.Ext(path) != ".bc" {
+		return atomicfile.WriteBytes(ctx, path, []byte(best))
+	}
+	m, err := iropt.Read("", []byte(best), iropt.ReadOptions{})
+	if err != nil {
+		return err
+	}
+	return iropt.WriteFile(ctx, path, m)
 }
 
 func size(text string) string {
