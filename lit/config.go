@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"path/filepath"
@@ -73,7 +74,9 @@ func readConfig(dir string) (*config, error) {
 	c := new(config)
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(c); err != nil {
+	if err := decoder.Decode(c); err == io.EOF {
+		return nil, fmt.Errorf("%s: the file is empty; write {} for no settings", path)
+	} else if err != nil {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			path += fmt.Sprint(":", 1+bytes.Count(text[:syntax.Offset], []byte("\n")))
 		}

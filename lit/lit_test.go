@@ -179,6 +179,7 @@ func TestFind(t *testing.T) {
 
 func TestBadConfig(t *testing.T) {
 	for config, want := range map[string]string{
+		"":                                 "lit.json: the file is empty",
 		"{\n\"path\": [],\n}":              "lit.json:3: invalid character",
 		`{"sufixes": []}`:                  `unknown field "sufixes"`,
 		`{} {}`:                            "text after",
