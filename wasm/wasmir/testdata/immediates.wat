@@ -1,4 +1,5 @@
 ;; Operations that differ only in an immediate stay apart.
+;; REQUIRES: wat2wasm, wasm2wat
 ;; RUN: %assemble && ir-opt -O2 -wasm-always-lower %t.wasm | %disassemble - | FileCheck %s
 (module
   (memory 1)

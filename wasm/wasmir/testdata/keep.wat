@@ -1,5 +1,6 @@
 ;; ipsccp moves the result into the caller and stops returning it. The caller's original body is
 ;; smaller, but would use that result.
+;; REQUIRES: wat2wasm, wasm2wat
 ;; RUN: %assemble && ir-opt -passes=ipsccp %t.wasm | %disassemble - | FileCheck %s
 (module
   (import "host" "effect" (func $effect))

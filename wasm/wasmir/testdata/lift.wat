@@ -1,3 +1,4 @@
+;; REQUIRES: wat2wasm, wasm2wat
 ;; RUN: %assemble && ir-opt -S %t.wasm | FileCheck %s
 (module
   (memory 1)

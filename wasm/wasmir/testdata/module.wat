@@ -1,3 +1,4 @@
+;; REQUIRES: wat2wasm, wasm2wat
 ;; RUN: %assemble
 ;; RUN: printf '\0\015\013.debug_infoX\0\012\004notehello' >> %t.wasm
 ;; RUN: ir-opt -O2 -stats %t.wasm -o %t.out 2>&1 | FileCheck %s --check-prefix=SAYS

@@ -1,3 +1,4 @@
+;; REQUIRES: wat2wasm, wasm2wat
 ;; RUN: %assemble && ir-opt -O2 -wasm-always-lower %t.wasm | %disassemble - | FileCheck %s
 (module
   (type $unary (func (param i32) (result i32)))
