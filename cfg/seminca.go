@@ -42,7 +42,7 @@ const (
 
 func (s *solver) reset(f *ir.Function) {
 	s.vertexOf = zeroed(s.vertexOf, f.BlockIDLimit())
-	s.vertices = append(s.vertices[:0], vertex{})
+	s.vertices = append(slices.Grow(s.vertices[:0], f.NumBlocks()+1), vertex{})
 	s.edges = append(s.edges[:0], inEdge{})
 }
 

@@ -18,11 +18,16 @@ type Arena struct {
 	nodeInts    slab.Slab[uint64]
 	idsOf       *Module // the module from which the metadata IDs below are reserved
 	nextID, end int32
+	spare       spares
 }
 
 func (a *Arena) newValue() *Value {
 	if a == nil {
 		return new(Value)
+	}
+	if v := pop(&a.spare.values); v != nil {
+		*v = Value{}
+		return v
 	}
 	return a.values.New()
 }
@@ -31,12 +36,19 @@ func (a *Arena) newUses(n int) []Use {
 	if a == nil {
 		return make([]Use, n)
 	}
+	if uses := a.spare.takeUses(n); uses != nil {
+		return uses
+	}
 	return a.uses.Make(n)
 }
 
 func (a *Arena) newBlock() *Block {
 	if a == nil {
 		return new(Block)
+	}
+	if b := pop(&a.spare.blocks); b != nil {
+		*b = Block{}
+		return b
 	}
 	return a.blocks.New()
 }

@@ -195,6 +195,7 @@ func EraseBlocks(blocks ...*Block) {
 		if b.address != nil {
 			b.fn.lostAddresses = append(b.fn.lostAddresses, b.address)
 		}
+		b.fn.arena.noteErasedBlock(b)
 		b.unlink()
 		b.fn = nil
 	}

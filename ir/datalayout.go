@@ -59,7 +59,7 @@ func ParseDataLayout(text string) (*DataLayout, error) {
 		}
 	}
 	for _, addrSpace := range p.nonIntegral {
-		spec := d.pointer(addrSpace)
+		spec := *d.pointer(addrSpace)
 		spec.addrSpace, spec.nonIntegral = addrSpace, true
 		d.setPointer(spec)
 	}
@@ -134,13 +134,13 @@ func (d *DataLayout) findPointer(addrSpace uint32) (int, bool) {
 	})
 }
 
-func (d *DataLayout) pointer(addrSpace uint32) pointerSpec {
+func (d *DataLayout) pointer(addrSpace uint32) *pointerSpec {
 	if addrSpace != 0 {
 		if i, ok := d.findPointer(addrSpace); ok {
-			return d.pointers[i]
+			return &d.pointers[i]
 		}
 	}
-	return d.pointers[0]
+	return &d.pointers[0]
 }
 
 func (d *DataLayout) setPointer(spec pointerSpec) {

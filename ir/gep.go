@@ -78,6 +78,12 @@ func (t *Type) step(index *Value, first bool) GEPStep {
 // ConstOffset returns the bytes that g adds to its base, if all indices are constant. The sum wraps
 // at the index width, as the address does.
 func (g GEP) ConstOffset() (offset int64, ok bool) {
+	if source := g.SourceType(); g.NumOperands() == 2 && !source.scalable && g.typ.kind == PointerType { // the canonical form
+		index, ok := g.Operand(1).Int64()
+		if ok {
+			return g.typ.wrapOffset(index * int64(source.size))
+		}
+	}
 	for _, step := range g.Steps() {
 		if step.Index.IsZero() {
 			continue

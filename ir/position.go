@@ -138,6 +138,7 @@ func (v *Value) Erase() {
 		v.ReplaceDebugUsesWith(v.typ.poison)
 	}
 	if v.block != nil {
+		v.arena().noteErased(v)
 		v.unlink()
 	}
 }

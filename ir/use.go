@@ -140,6 +140,7 @@ func (v *Value) DropOperands() {
 		}
 		operands[i].Set(nil)
 	}
+	v.arena().noteDropped(v)
 	v.numOperands = 0
 }
 

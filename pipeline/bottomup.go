@@ -121,6 +121,7 @@ func (b *bottomUp) runComponent(c *Context, s *Component) {
 	}
 	c.log = &s.log
 	c.Cache.Reset(nil)
+	c.recycle()
 	for _, f := range s.functions {
 		compact(f)
 		f.SetArena(&c.arena)

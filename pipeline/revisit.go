@@ -66,6 +66,7 @@ func (s *Component) runNested(c *Context, steps []*step, mayRepeat bool) Change 
 		return s.members[0].run(c, steps, s.functions[0], mayRepeat)
 	}
 	b := newBatch(s.functions, c.run.Workers, func(worker *Context, i int) Change {
+		worker.recycle()
 		return s.members[i].run(worker, steps, s.functions[i], mayRepeat)
 	})
 	s.stage.share(c, s.index, b)

@@ -21,6 +21,9 @@ type Options struct {
 	// VerifyEach verifies what each pass changed, compares the cached analyses with fresh ones, and
 	// fails a pass that changed more than it reported.
 	VerifyEach bool
+	// ReuseErased makes new instructions and blocks from the memory of erased ones, which lowers the peak.
+	// Neither the caller nor a hook may then keep a pointer to an instruction or block past a pass.
+	ReuseErased bool
 	// Hooks surround each execution of a pass, the first outermost.
 	Hooks []Hook
 
@@ -139,6 +142,7 @@ func (r *run) runStage(s stage) {
 		r.runCallGraphStage(s.groups)
 	default:
 		r.main.forEach(r.module.Functions(), func(c *Context, f *ir.Function) Change {
+			c.recycle()
 			compact(f)
 			return c.runFunctionPasses(s.groups[0].steps, f, &r.states[f.ID()])
 		})
@@ -154,6 +158,13 @@ func compact(f *ir.Function) {
 	const slack = 256
 	if f.ValueIDLimit() > 2*f.NumInstrs()+len(f.Args())+slack || f.BlockIDLimit() > 2*f.NumBlocks()+slack {
 		f.Renumber()
+	}
+}
+
+// recycle is for when no pass is under way on the worker, and its cache is empty.
+func (c *Context) recycle() {
+	if c.run.ReuseErased {
+		c.arena.Recycle()
 	}
 }
 

@@ -41,7 +41,8 @@ func (in *invocation) runWith(ctx context.Context, p *pipeline.Pipeline, m *ir.M
 // pipelineOptions turns the flags into options and hooks.
 func (in *invocation) pipelineOptions(ctx context.Context, m *ir.Module) pipeline.Options {
 	options := pipeline.Options{
-		Workers: in.workers, Flags: in.passFlags, VerifyEach: in.verifyEach, Output: in.messages(), Warn: in.warn,
+		Workers: in.workers, Flags: in.passFlags, VerifyEach: in.verifyEach, ReuseErased: true,
+		Output: in.messages(), Warn: in.warn,
 		WriteFile: func(name string, data []byte) error {
 			fmt.Fprintf(in.messages(), "Writing '%s'...\n", name)
 			return fileError("write", name, atomicfile.WriteBytes(ctx, in.Path(name), data))

@@ -19,16 +19,16 @@ func (in *invocation) tunesHeap() bool {
 
 // reserveHeap is for before an input of that size is read.
 func (in *invocation) reserveHeap(inputSize int64) {
-	const leastInput, perByte = 128 << 10, 24
+	const leastInput, perByte = 128 << 10, 40
 	if in.tunesHeap() && inputSize >= leastInput {
-		heap.UseHugePages(baseHeap + perByte*inputSize)
+		heap.Reserve(baseHeap + perByte*inputSize)
 	}
 }
 
-const baseHeap = 48 << 20
+const baseHeap = 52 << 20
 
 func (in *invocation) holdBackCollector(format iropt.Format, inputSize int) {
-	perByte := [...]int64{iropt.Text: 10, iropt.Bitcode: 60, iropt.WebAssembly: 200}[format]
+	perByte := [...]int64{iropt.Text: 5, iropt.Bitcode: 20, iropt.WebAssembly: 200}[format]
 	if in.tunesHeap() {
 		heap.HoldBackCollector(baseHeap + perByte*int64(inputSize))
 	}

@@ -2,5 +2,5 @@
 
 package heap
 
-// UseHugePages does nothing: only Linux takes this advice.
-func UseHugePages(int64) {}
+// useHugePages does nothing: only Linux takes this advice.
+func useHugePages(int64) {}
