@@ -25,8 +25,8 @@ func (a *Arena) newValue() *Value {
 	if a == nil {
 		return new(Value)
 	}
-	if v := pop(&a.spare.values); v != nil {
-		*v = Value{}
+	if v := a.spare.value; v != nil {
+		a.spare.value, v.next = v.next, nil
 		return v
 	}
 	return a.values.New()
@@ -46,8 +46,8 @@ func (a *Arena) newBlock() *Block {
 	if a == nil {
 		return new(Block)
 	}
-	if b := pop(&a.spare.blocks); b != nil {
-		*b = Block{}
+	if b := a.spare.block; b != nil {
+		a.spare.block, b.next = b.next, nil
 		return b
 	}
 	return a.blocks.New()

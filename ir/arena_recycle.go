@@ -14,9 +14,10 @@ type spares struct {
 	erasedBlocks []*Block
 	dropped      [][]Use
 
-	values []*Value
-	blocks []*Block
-	uses   [maxSpareOperands + 1][]*Use // the first of each list, by its length
+	// What is free is linked by its next field.
+	value *Value
+	block *Block
+	uses  [maxSpareOperands + 1]*Use // the first of a list, by its length
 }
 
 // Recycle lets a reuse the instructions and blocks that were erased, since the call before, from
@@ -30,12 +31,16 @@ func (a *Arena) Recycle() {
 		if v.op.growable() {
 			s.addUses(unsafe.Slice(v.firstOperand, v.bits))
 		}
-		v.op, s.values = OpInvalid, append(s.values, v)
+		*v = Value{next: s.value}
+		s.value = v
 	}
 	for _, uses := range s.dropped {
 		s.addUses(uses)
 	}
-	s.blocks = append(s.blocks, s.erasedBlocks...)
+	for _, b := range s.erasedBlocks {
+		*b = Block{next: s.block}
+		s.block = b
+	}
 	s.wanted, s.erased, s.erasedBlocks, s.dropped = true, s.erased[:0], s.erasedBlocks[:0], s.dropped[:0]
 }
 
@@ -60,26 +65,16 @@ func (a *Arena) noteErasedBlock(b *Block) {
 
 func (s *spares) addUses(uses []Use) {
 	if n := len(uses); n > 0 && n <= maxSpareOperands {
-		s.uses[n] = append(s.uses[n], &uses[0])
+		clear(uses)
+		uses[0].next, s.uses[n] = s.uses[n], &uses[0]
 	}
 }
 
 func (s *spares) takeUses(n int) []Use {
-	if n > maxSpareOperands || len(s.uses[n]) == 0 {
+	if n > maxSpareOperands || s.uses[n] == nil {
 		return nil
 	}
-	uses := unsafe.Slice(pop(&s.uses[n]), n)
-	clear(uses)
-	return uses
-}
-
-// pop removes the last of a list, or returns nil.
-func pop[T any](list *[]*T) *T {
-	last := len(*list) - 1
-	if last < 0 {
-		return nil
-	}
-	top := (*list)[last]
-	*list = (*list)[:last]
-	return top
+	first := s.uses[n]
+	s.uses[n], first.next = first.next, nil
+	return unsafe.Slice(first, n)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ir-opt/iropt"
 	"github.com/ir-opt/iropt/internal/atomicfile"
+	"github.com/ir-opt/iropt/internal/textfile"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/text"
 	"github.com/ir-opt/iropt/pipeline"
@@ -68,9 +69,15 @@ func readLimited(source io.Reader, size int64) ([]byte, error) {
 func (in *invocation) decode(data []byte) (*ir.Module, error) {
 	in.inputFormat = iropt.FormatOf(data)
 	in.holdBackCollector(in.inputFormat, len(data))
-	return iropt.Read(in.inputName(), data, iropt.ReadOptions{
-		Workers: in.workers, Triple: in.triple, DataLayout: in.dataLayout, Warn: in.warn,
-	})
+	options := iropt.ReadOptions{Workers: in.workers, Triple: in.triple, DataLayout: in.dataLayout, Warn: in.warn}
+	if in.inputFormat != iropt.Text {
+		return iropt.Read(in.inputName(), data, options)
+	}
+	source, err := textfile.String(data) // nothing changes data, so the module can point into it
+	if err != nil {
+		return nil, fileError("read", in.inputName(), err)
+	}
+	return text.ReadString(in.inputName(), source, options)
 }
 
 func (in *invocation) writeOutput(ctx context.Context, m *ir.Module) error {

@@ -26,10 +26,10 @@ func HoldBackCollector(size int64) {
 // afterNextCollection lifts the limit, or a heap that outgrew it would be collected without end. From
 // then on it keeps the heap tight while collecting pays, and lets it grow while nearly all survives.
 func afterNextCollection(goal uint64) {
-	const tightPercent, growingPercent = 40, 150
+	const tightPercent, growingPercent = 30, 150
 	runtime.AddCleanup(new([64]byte), func(goal uint64) {
 		percent := tightPercent
-		if read("/gc/heap/live:bytes") > goal/10*9 {
+		if read("/gc/heap/live:bytes") > goal/100*93 {
 			percent = growingPercent
 		}
 		debug.SetGCPercent(percent)

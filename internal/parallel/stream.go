@@ -10,7 +10,7 @@ const (
 	// piecesAhead is how many pieces per worker may wait to be written, which bounds the memory that they take.
 	piecesAhead = 4
 	// bufferSize is the room that a buffer starts with. Growing one costs far more than room that is never touched.
-	bufferSize = 512 << 10
+	bufferSize = 256 << 10
 )
 
 var errAbandoned = errors.New("a piece was not finished")

@@ -3,6 +3,7 @@ package textfile
 
 import (
 	"os"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -13,6 +14,12 @@ import (
 // copy, which the caller may change.
 func Decode(data []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return text, err
+}
+
+// String is [Decode] without the copy: the result may be data itself, which must then never change.
+func String(data []byte) (string, error) {
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), unsafe.String(unsafe.SliceData(data), len(data)))
 	return text, err
 }
 
