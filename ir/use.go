@@ -38,6 +38,12 @@ func (u *Use) IsLinked() bool {
 
 // Set makes u a use of v.
 func (u *Use) Set(v *Value) {
+	if u.link != nil {
+		u.value.settled = false
+	}
+	if u.user != nil {
+		u.user.settled = false
+	}
 	u.unlink()
 	u.attach(v)
 }

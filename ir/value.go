@@ -28,6 +28,7 @@ type Value struct {
 	nameData    *byte
 	nameLen     int32
 	pos         Pos
+	settled     bool
 }
 
 // Op returns which kind of value v is.

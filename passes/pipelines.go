@@ -41,7 +41,7 @@ func (l level) prepare() string {
 func (l level) inline() string {
 	return list(
 		"cgscc(devirt<4>("+list("inline<"+l.name+">", "function("+l.simplify()+")", "function-attrs")+"), coro-split)",
-		"coro-cleanup, deadargelim, globalopt, elim-avail-extern, globaldce",
+		"coro-cleanup, elim-avail-extern, globalopt, deadargelim",
 	)
 }
 
@@ -49,7 +49,7 @@ func (l level) inline() string {
 // again with each caller that it is inlined into, so it repeats few passes.
 func (l level) simplify() string {
 	return list(
-		"sroa, early-cse<memssa>, simplifycfg<switch-range-to-icmp>, instcombine",
+		"sroa, early-cse<memssa>, simplifycfg<switch-range-to-icmp>, instcombine<only-changed>",
 		when(l.effort >= 2, "jump-threading, correlated-propagation"),
 		"simplifycfg<switch-range-to-icmp>, reassociate",
 		"licm<no-allowspeculation>", l.rotate(), "licm", "simple-loop-unswitch"+when(l.effort >= 3, "<nontrivial>"),
@@ -58,7 +58,7 @@ func (l level) simplify() string {
 		"sroa",
 		when(l.effort >= 2, "gvn"),
 		when(l.effort >= 3, "sccp"),
-		"memcpyopt, dse, coro-elide, instcombine",
+		"memcpyopt, dse, coro-elide, instcombine<only-changed>",
 		when(l.effort >= 2, "jump-threading"),
 		"adce, simplifycfg<switch-range-to-icmp;hoist-common-insts;sink-common-insts>",
 	)
@@ -71,7 +71,7 @@ func (l level) finish() string {
 			"lower-constant-intrinsics, tailcallelim",
 			"licm", l.rotate(), "loop-deletion, loop-unroll<"+l.name+">",
 			"simplifycfg<forward-switch-cond;switch-range-to-icmp;switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>",
-			"instcombine, simplifycfg<switch-range-to-icmp>",
+			"instcombine<only-changed>, simplifycfg<switch-range-to-icmp>",
 		)+")",
 		"globaldce, constmerge",
 	)

@@ -154,7 +154,7 @@ func (w *walker) visit(v *ir.Value) {
 		w.erase(v, "dead instructions removed")
 		return
 	}
-	if v.HasUses() && !v.IsMustTail() {
+	if v.HasUses() && !v.IsMustTail() && !v.IsSettled() {
 		if simpler := simplify.Instruction(w.c.Cache, v); simpler != nil && simpler != v {
 			v.ReplaceAllUsesWith(simpler)
 			if w.count("instructions simplified"); local.IsTriviallyDead(v, lib) || v.Op() == ir.OpCall && fold.Instruction(v) != nil {

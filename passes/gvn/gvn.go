@@ -158,7 +158,7 @@ func (n *numbering) visitBlock(b *ir.Block) {
 
 func (n *numbering) visit(v *ir.Value) {
 	wasSettled := n.settle(v)
-	if !wasSettled && v.HasResult() && !v.IsMustTail() {
+	if !wasSettled && v.HasResult() && !v.IsMustTail() && !v.IsSettled() {
 		if simpler := simplify.Instruction(n.c.Cache, v); simpler != nil && simpler != v {
 			if local.IsDeadIfUnused(v, n.c.Target().Library) || v.Op() == ir.OpCall && fold.Instruction(v) != nil {
 				n.replace(v, simpler, "instructions simplified")

@@ -125,7 +125,9 @@ func (c *copier) isAvailable(r *ir.Record) bool {
 }
 
 func (c *copier) copyInstr(to *ir.Block, v *ir.Value) {
-	c.made = append(c.made, madeInstr{to.Append(c.Instr(c.into, v)), v})
+	made := to.Append(c.Instr(c.into, v))
+	made.SettleLike(v)
+	c.made = append(c.made, madeInstr{made, v})
 }
 
 func (c *copier) folded(v *ir.Value) *ir.Value {

@@ -27,6 +27,7 @@ type combiner struct {
 	f       *ir.Function
 	library *target.Library
 	sinks   bool
+	skips   bool // what is settled
 	traces  bool
 
 	// These stand just before the instruction that is being visited.
@@ -64,7 +65,7 @@ func (c *combiner) reset(ctx *pipeline.Context, f *ir.Function) {
 		c.matcher = rules.Matcher{Builder: &c.b, Facts: &c.facts}
 	}
 	c.ctx, c.f, c.library = ctx, f, ctx.Target().Library
-	c.sinks, c.traces = sinkCode.Get(ctx), ctx.WantsRemarks()
+	c.sinks, c.skips, c.traces = sinkCode.Get(ctx), onlyChanged.Get(ctx), ctx.WantsRemarks()
 	c.facts = values.At(ctx.Cache, nil).Using(&c.memo)
 	c.memo.Forget()
 	c.ahead, c.fresh = c.ahead[:0], c.fresh[:0]
@@ -115,6 +116,8 @@ func (c *combiner) gather() {
 			if c.isTriviallyDead(v) {
 				local.Erase(v)
 				c.removed++
+			} else if c.skips && (v.Op().IsPure() || v.Op() == ir.OpLoad) && v.IsSettled() {
+				c.generations.Set(v, 1)
 			} else {
 				c.ahead = append(c.ahead, v)
 			}
@@ -146,6 +149,8 @@ func (c *combiner) visit(v *ir.Value) {
 		c.budget--
 		c.commit(v, result)
 		c.memo.Forget()
+	} else {
+		v.Settle()
 	}
 	for _, made := range slices.Backward(c.fresh) {
 		if made.Block() != nil {

@@ -15,6 +15,8 @@ var (
 		Doc: "Sweep the function up to this many times, until nothing changes."}
 	verifyFixpoint = &pipeline.Option[bool]{Param: "verify-fixpoint",
 		Doc: "Accepted and ignored: a further sweep may still find something."}
+	onlyChanged = &pipeline.Option[bool]{Param: "only-changed",
+		Doc: "Skip the computations and loads that an earlier run left alone, unless they or their operands have changed since."}
 	sinkCode = &pipeline.Option[bool]{Flag: "instcombine-code-sinking", Default: true,
 		Doc: "Move an instruction into the one successor that uses it."}
 )
@@ -24,7 +26,7 @@ var Pass = pipeline.FunctionPass{
 	Name:       "instcombine",
 	Doc:        "Combines instructions into fewer, simpler and more canonical ones.",
 	Run:        run,
-	Options:    []pipeline.Setting{maxIterations, verifyFixpoint, sinkCode},
+	Options:    []pipeline.Setting{maxIterations, verifyFixpoint, onlyChanged, sinkCode},
 	Idempotent: true,
 }
 
