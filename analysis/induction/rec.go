@@ -2,6 +2,7 @@ package induction
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/ir-opt/iropt/internal/match"
 	"github.com/ir-opt/iropt/ir"
@@ -57,7 +58,25 @@ func (r Rec) times(c apint.Int) Rec {
 
 // At returns the value that r has in iteration k.
 func (a *Analysis) At(r Rec, k Expr) Expr {
-	return r.Start.Add(a.multiply(a.Resize(k, r.Start.Width()), r.Step))
+	step := r.Step
+	// Iteration 0 has taken no step, but zero times poison is poison.
+	if a.mayAddPoison(step, r.Start) && a.Range(k).Contains(apint.Zero(k.Width())) {
+		step = a.intern(atom{kind: frozen, x: step, width: step.Width()})
+	}
+	return r.Start.Add(a.multiply(a.Resize(k, r.Start.Width()), step))
+}
+
+// mayAddPoison reports whether e can be poison while other is not.
+func (a *Analysis) mayAddPoison(e, other Expr) bool {
+	return slices.ContainsFunc(e.terms, func(t term) bool {
+		switch {
+		case t.atom.kind == frozen || slices.ContainsFunc(other.terms, func(o term) bool { return o.atom == t.atom }):
+			return false
+		case t.atom.kind == opaque:
+			return !a.entry.NeverPoison(t.atom.value)
+		}
+		return a.mayAddPoison(t.atom.x, other) || a.mayAddPoison(t.atom.y, other)
+	})
 }
 
 // Rec returns the recurrence of an integer or pointer that is in the loop or available before it.
