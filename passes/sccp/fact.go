@@ -116,6 +116,9 @@ func (rs *ranges) join(t *ir.Type, old, added fact) (fact, bool) {
 		return unknown, true
 	}
 	joined.mayBeUndef = joined.level != varying && (old.mayBeUndef || added.mayBeUndef)
+	if joined.level == constant && joined.mayBeUndef && !(values.Query{}).NeverPoison(joined.value) {
+		return unknown, true // undef may not become poison, in any lane
+	}
 	return joined, joined != old
 }
 

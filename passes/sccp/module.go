@@ -174,7 +174,7 @@ func (s *solver) exchange(v *ir.Value) bool {
 		}
 	case ir.OpStore:
 		if variable := p.linkOf(v.Operand(1)); variable != nil && v.Operand(1).Op() == ir.OpVariable {
-			s.store(v, variable.value)
+			s.send(v.OperandUse(0), variable.value)
 		}
 	case ir.OpCall, ir.OpInvoke:
 		return s.exchangeAtCall(ir.Call{Value: v})
@@ -205,27 +205,33 @@ func needsRealResult(call ir.Call) bool {
 	return isAttached
 }
 
-func (s *solver) store(store *ir.Value, variable *channel) {
-	// The address of a thread's own variable means something else to the thread that loads it.
-	if f := s.operand(store, 0); f.level == constant && mayDependOnThread(f.value) {
-		s.link.outbox = append(s.link.outbox, message{to: variable, fact: unknown})
-		return
-	}
-	s.send(store.OperandUse(0), variable)
-}
+// maxConstantDepth is how far into a constant a thread's own variable is sought.
+const maxConstantDepth = 3
 
-func mayDependOnThread(c *ir.Value) bool {
-	if !c.ContainsAddress() {
+// mayDependOnThread reports whether a constant may have the address of a thread's own variable in it.
+func mayDependOnThread(c *ir.Value, depth int) bool {
+	if g, ok := c.AsGlobal(); ok {
+		return g.ThreadLocal != ir.NotThreadLocal
+	}
+	if !c.ContainsAddress() || c.Op() == ir.OpBlockAddress {
 		return false
 	}
-	base, _ := c.StripOffsets(0)
-	g, ok := base.AsGlobal()
-	return !ok || g.ThreadLocal != ir.NotThreadLocal
+	for _, operand := range c.Operands() {
+		if depth == 0 || mayDependOnThread(operand, depth-1) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *solver) send(use *ir.Use, to *channel) {
 	for i, published := range to.parts {
-		if f := s.partAt(use, i); published.level != varying && f.level != unreached && f != published {
+		f := s.partAt(use, i)
+		// Another thread may load the variable, or resume a coroutine that has the argument or result.
+		if f.level == constant && mayDependOnThread(f.value, maxConstantDepth) {
+			f = unknown
+		}
+		if published.level != varying && f.level != unreached && f != published {
 			s.link.outbox = append(s.link.outbox, message{to, i, f})
 		}
 	}
