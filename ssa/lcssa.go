@@ -64,7 +64,7 @@ func IsLoopClosed(loops *cfg.Loops, l *cfg.Loop) bool {
 
 // escapes reports whether v is used outside l, which may be nil.
 func escapes(v *ir.Value, l *cfg.Loop) bool {
-	if l == nil || v.Type().IsToken() {
+	if l == nil || v.Type().IsTokenLike() {
 		return false
 	}
 	for u := range v.Uses() {

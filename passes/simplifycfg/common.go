@@ -45,7 +45,7 @@ func (r row) attrsIntersect() bool {
 func canMerge(v *ir.Value) bool {
 	if call, ok := v.AsCall(); ok {
 		return v.Op() != ir.OpCallBr && !call.Has(ir.AttrNoMerge) && !v.IsConvergent() && !v.IsMustTail() &&
-			v.Intrinsic() != intrinsic.ExperimentalDeoptimize && !v.Type().IsToken() && v.Metadata(ir.MDMMRA) == nil
+			v.Intrinsic() != intrinsic.ExperimentalDeoptimize && !v.Type().IsTokenLike() && v.Metadata(ir.MDMMRA) == nil
 	}
 	return v.Op() != ir.OpPhi && !v.Op().IsPad() && v.Metadata(ir.MDMMRA) == nil
 }

@@ -45,7 +45,7 @@ func isLikely(br *ir.Value, i int) bool {
 // canRunBefore reports whether v would be harmless before a branch that now guards it, once the
 // instructions before it in its block are there too.
 func canRunBefore(v, br *ir.Value) bool {
-	if v.Op() == ir.OpPhi || v.Type().IsToken() || !values.At(nil, br).IsSafeToSpeculate(v) {
+	if v.Op() == ir.OpPhi || v.Type().IsTokenLike() || !values.At(nil, br).IsSafeToSpeculate(v) {
 		return false
 	}
 	if v.Op() != ir.OpLoad && !v.Op().IsDivRem() || !usesOwnBlock(v) {

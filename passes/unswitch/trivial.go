@@ -35,7 +35,7 @@ func (u *unswitcher) moveExits(l *cfg.Loop) bool {
 func hasEffects(b *ir.Block) bool {
 	for v := range b.Instrs() {
 		id := v.Intrinsic()
-		if v.IsConvergent() || v.Type().IsToken() ||
+		if v.IsConvergent() || v.Type().IsTokenLike() ||
 			v.HasSideEffects() && id != intrinsic.Assume && id != intrinsic.ExperimentalNoaliasScopeDecl {
 			return true
 		}

@@ -15,9 +15,7 @@ func CanCopy(v *ir.Value) bool {
 	if call, ok := v.AsCall(); ok && (call.Has(ir.AttrNoDuplicate) || v.IsConvergent()) {
 		return false
 	}
-	t := v.Type()
-	isToken := t.IsToken() || t.Kind() == ir.TargetType && t.TargetProperties().IsTokenLike
-	needsNoPhi := isToken || v.Op() == ir.OpAlloca
+	needsNoPhi := v.Type().IsTokenLike() || v.Op() == ir.OpAlloca
 	return !v.Op().IsPad() && !(needsNoPhi && v.IsUsedOutside(v.Block()))
 }
 
