@@ -203,12 +203,27 @@ func (e *Editor) addForwarder(b *ir.Block) {
 }
 
 // takeLoopMetadata moves the properties of l to its new latch from the old ones. An old latch in an
-// inner loop keeps what it has, which may be that loop's.
+// inner loop keeps what it has, which may be that loop's. A promise of progress must not spread to a
+// back edge that made none.
 func (e *Editor) takeLoopMetadata(l *Loop, latch *ir.Block) {
+	allPromise := true
+	for pred := range latch.Preds() {
+		allPromise = allPromise && PromisesProgress(pred)
+	}
 	for pred := range latch.Preds() {
 		if properties := pred.Terminator().Metadata(ir.MDLoop); properties != nil && e.Loops.Of(pred) == l {
-			latch.Terminator().SetMetadata(ir.MDLoop, properties)
+			if allPromise || !PromisesProgress(pred) {
+				latch.Terminator().SetMetadata(ir.MDLoop, properties)
+			}
 			pred.Terminator().SetMetadata(ir.MDLoop, nil)
 		}
 	}
+}
+
+// PromisesProgress reports whether the branch of a latch has the property llvm.loop.mustprogress.
+func PromisesProgress(latch *ir.Block) bool {
+	id := latch.Terminator().Metadata(ir.MDLoop)
+	return id != nil && slices.ContainsFunc(id.Operands(), func(property *ir.Metadata) bool {
+		return property.Operand(0).Text() == "llvm.loop.mustprogress"
+	})
 }

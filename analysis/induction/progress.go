@@ -19,13 +19,8 @@ func sortByDominance(exits []Exit, dom *cfg.DomTree) {
 
 // mustProgress reports whether it is undefined for the loop to run for ever without an effect.
 func (a *Analysis) mustProgress() bool {
-	if f := a.latch.Function(); f.Has(ir.AttrMustProgress) || f.Has(ir.AttrWillReturn) {
-		return true
-	}
-	id := a.latch.Terminator().Metadata(ir.MDLoop)
-	return id != nil && slices.ContainsFunc(id.Operands(), func(property *ir.Metadata) bool {
-		return property.Operand(0).Text() == "llvm.loop.mustprogress"
-	})
+	f := a.latch.Function()
+	return f.Has(ir.AttrMustProgress) || f.Has(ir.AttrWillReturn) || cfg.PromisesProgress(a.latch)
 }
 
 // endsOnlyByExit reports whether each iteration comes to an exit or to the back edge.
