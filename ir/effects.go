@@ -148,7 +148,17 @@ var (
 	undefinedAttrs = [...]AttrKind{AttrNoUndef, AttrDereferenceable, AttrDereferenceableOrNull}
 )
 
-// HasPoisonAnnotations reports whether a flag, metadata or result attribute can make v poison.
+// poisonPlaces returns the end of the places, from [OnResult] on, whose attributes are poison annotations.
+// The arguments count where the call is arithmetic, which passes treat like any other operation.
+func (c Call) poisonPlaces() AttrPlace {
+	if n := c.Attrs().NumParams(); n > 0 && c.Intrinsic() != intrinsic.None && c.calleeAttrs().Func().Has(AttrSpeculatable) {
+		return OnParam(n)
+	}
+	return OnParam(0)
+}
+
+// HasPoisonAnnotations reports whether a flag, metadata or attribute can make v poison. The attributes
+// are those of the result, and those of the arguments of a speculatable intrinsic.
 func (v *Value) HasPoisonAnnotations() bool {
 	if v.flags&PoisonFlags != 0 {
 		return true
@@ -159,8 +169,8 @@ func (v *Value) HasPoisonAnnotations() bool {
 		}
 	}
 	if call, ok := v.AsCall(); ok {
-		for _, kind := range poisonAttrs {
-			if call.Attrs().Result().Has(kind) {
+		for place, end := OnResult, call.poisonPlaces(); place < end; place++ {
+			if slices.ContainsFunc(poisonAttrs[:], call.Attrs().At(place).Has) {
 				return true
 			}
 		}
@@ -175,7 +185,9 @@ func (v *Value) DropPoisonAnnotations() {
 		v.SetMetadata(kind, nil)
 	}
 	if call, ok := v.AsCall(); ok {
-		call.RemoveAttrs(OnResult, poisonAttrs[:]...)
+		for place, end := OnResult, call.poisonPlaces(); place < end; place++ {
+			call.RemoveAttrs(place, poisonAttrs[:]...)
+		}
 	}
 }
 

@@ -105,12 +105,21 @@ func (r *Ranges) AtUse(use *ir.Use) constrange.Range {
 				result = result.Intersect(allowed)
 			}
 		}
-		if !user.HasOneUse() || !user.Op().IsPure() && user.Op() != ir.OpCall || !user.IsSafeToSpeculate() || user.Op() == ir.OpFreeze {
+		if !user.HasOneUse() || !mattersOnlyByResult(user) {
 			break
 		}
 		use = user.FirstUse()
 	}
 	return result
+}
+
+// mattersOnlyByResult reports whether any operands, poison included, are harmless to an instruction whose
+// result is ignored.
+func mattersOnlyByResult(inst *ir.Value) bool {
+	if inst.Op() == ir.OpCall {
+		return inst.IsSafeToSpeculate() && !inst.MayImplyUndefinedBehavior()
+	}
+	return inst.Op().IsPure() && inst.Op() != ir.OpFreeze && inst.IsSafeToSpeculate()
 }
 
 // ConstantAt returns the constant that v, of any type, is just before an instruction, or nil.

@@ -230,7 +230,7 @@ func selectOfMinMax(pred ir.Predicate, x, y, t, m *ir.Value) *ir.Value {
 		return nil
 	}
 	if pred == ir.EQ || pred.Strict() == order {
-		return m
+		return when(!m.HasPoisonAnnotations(), m)
 	}
 	return when(pred == ir.NE || pred.Strict() == order.Swapped(), x)
 }

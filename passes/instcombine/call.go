@@ -14,7 +14,7 @@ func (c *combiner) combineCall(v *ir.Value) *ir.Value {
 		return nil
 	case id == intrinsic.None:
 		return c.firstOf(onOrdinaryCall, v)
-	case id.Commutative() && call.Arg(0).IsConstant() && !call.Arg(1).IsConstant() && call.Attrs().NumParams() == 0:
+	case commutes(v) && call.Arg(0).IsConstant() && !call.Arg(1).IsConstant():
 		v.SwapOperands()
 		return v
 	case id == intrinsic.Assume:

@@ -62,6 +62,9 @@ func (c *combiner) demand(user *ir.Value, i int, mask apint.Int, depth int) bool
 		c.revisit(v)
 	}
 	c.setOperand(user, i, with).DropPoisonAnnotations()
+	if user.Op() == ir.OpCall {
+		user.DropUndefinedBehavior() // the other bits may now be undef
+	}
 	return true
 }
 

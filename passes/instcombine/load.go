@@ -126,7 +126,7 @@ func (c *combiner) accessNonNull(v *ir.Value) *ir.Value {
 // assumeNonNull simplifies operand i of v, which makes v poison or undefined if it is null.
 func (c *combiner) assumeNonNull(v *ir.Value, i int, accessed bool) *ir.Value {
 	p := v.Operand(i)
-	if soleUse(p, ir.OpGEP) && (accessed || p.HasFlags(ir.InBounds)) && p.Operand(0).Op() == ir.OpSelect {
+	if soleUse(p, ir.OpGEP) && p.Operand(0).Op() == ir.OpSelect && (accessed || p.HasFlags(ir.InBounds)) && !c.f.NullIsValid(p.Type().AddrSpace()) {
 		if c.assumeNonNull(p, 0, accessed) != nil {
 			c.revisit(p)
 			return v

@@ -213,7 +213,7 @@ func (c *combiner) selectOperands(v *ir.Value) *ir.Value {
 	}
 	var buffers [2][4]*ir.Value
 	xs, ys := t.AppendOperands(buffers[0][:0]), f.AppendOperands(buffers[1][:0])
-	if (t.Op().IsCommutative() || t.Intrinsic().Commutative()) && (xs[0] == ys[1] || xs[1] == ys[0]) {
+	if commutes(f) && (xs[0] == ys[1] || xs[1] == ys[0]) {
 		ys[0], ys[1] = ys[1], ys[0]
 	}
 	place := soleDifference(xs, ys)
@@ -224,6 +224,7 @@ func (c *combiner) selectOperands(v *ir.Value) *ir.Value {
 	xs[place] = c.reselect(v, xs[place], ys[place])
 	made := c.remake(t, t.Type(), xs...).SetFlags(t.Flags() & f.Flags())
 	made.KeepMetadata()
+	made.DropUndefinedBehavior() // the condition may be poison
 	return made
 }
 
@@ -261,8 +262,9 @@ func (c *combiner) selectOnInverse(v *ir.Value) *ir.Value {
 	if logical, _, _ := connective(v); logical != nil || inversionSaving(cond, 0) != cheaper || isBool(v) && (v.Operand(1).IsConstant() || v.Operand(2).IsConstant()) {
 		return nil
 	}
+	c.setOperand(v, 0, c.inverse(cond, 0))
 	swapArms(v)
-	return c.setOperand(v, 0, c.inverse(cond, 0))
+	return v
 }
 
 // selectOnConnective simplifies a select on "a and b" with an arm that selects on a or on b.

@@ -168,10 +168,15 @@ func (c *combiner) orderOperands(v *ir.Value) *ir.Value {
 	return nil
 }
 
+// commutes reports whether the first two operands of v can change places. Attributes would stay behind.
+func commutes(v *ir.Value) bool {
+	return v.Op().IsCommutative() || v.Intrinsic().Commutative() && ir.Call{Value: v}.Attrs().NumParams() == 0
+}
+
 // unswapOperands finds an operation that commutes on two choices, each of which is what the other is not.
 func (c *combiner) unswapOperands(v *ir.Value) *ir.Value {
 	x, y := v.Operand(0), v.Operand(1)
-	if x.Op() != y.Op() || !v.Op().IsCommutative() && v.Op() != ir.OpCall {
+	if x.Op() != y.Op() || !commutes(v) {
 		return nil
 	}
 	var a, b *ir.Value
