@@ -168,7 +168,8 @@ func (q Query) divide(op ir.Opcode, flags ir.Flags, x, y *ir.Value) *ir.Value {
 		}
 		return quotient
 	}
-	if y.IsConstant() && !match.EveryLane(y, func(lane *ir.Value) bool { return !lane.IsZero() && !q.isUndef(lane) }) {
+	// One bad lane is not enough: a caller that tries the arm of a select may want only the others.
+	if y.IsConstant() && match.EveryLane(y, func(lane *ir.Value) bool { return lane.IsZero() || q.isUndef(lane) }) {
 		return ir.Poison(t)
 	}
 	divisor := q.facts.KnownBits(y)

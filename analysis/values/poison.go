@@ -213,7 +213,7 @@ func IntrinsicPropagatesPoison(id intrinsic.ID) bool {
 	return false
 }
 
-// ImpliesPoison reports whether v is poison whenever cause is.
+// ImpliesPoison reports whether v is poison whenever cause is. For vectors it holds lane by lane.
 func ImpliesPoison(cause, v *ir.Value) bool { return impliesPoison(cause, v, 0) }
 
 func impliesPoison(cause, v *ir.Value, depth int) bool {
@@ -223,8 +223,9 @@ func impliesPoison(cause, v *ir.Value, depth int) bool {
 	if depth == 2 || !cause.IsInstruction() || cause.Op() == ir.OpPhi || CanCreatePoison(cause, true) {
 		return false
 	}
-	for _, operand := range cause.Operands() {
-		if !impliesPoison(operand, v, depth+1) {
+	for i, operand := range cause.Operands() {
+		keepsLanes := !operand.Type().IsVector() || PropagatesPoison(cause, i) || cause.Op() == ir.OpSelect || cause.Op() == ir.OpInsertElement
+		if !keepsLanes || !impliesPoison(operand, v, depth+1) {
 			return false
 		}
 	}

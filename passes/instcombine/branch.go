@@ -13,8 +13,10 @@ func (c *combiner) simplifyBranch(v *ir.Value) *ir.Value {
 	case v.Succ(0) == v.Succ(1):
 		return c.setOperand(v, 0, v.Module().Bool(false))
 	case inversionSaving(cond, 0) == cheaper:
+		// The inverse comes first, since building it may ask what the branch says.
+		c.setOperand(v, 0, c.inverse(cond, 0))
 		v.SwapSuccs()
-		return c.setOperand(v, 0, c.inverse(cond, 0))
+		return v
 	case cond.HasAtLeastUses(2):
 		if truth, known := c.facts.ByContext(cond); known {
 			return c.setOperand(v, 0, v.Module().Bool(truth))

@@ -199,9 +199,17 @@ func canNegate(v *ir.Value, depth int) bool {
 	case ir.OpAdd:
 		return of(0) && of(1)
 	case ir.OpSelect:
-		return match.AreNegations(v.Operand(1), v.Operand(2), 0) || of(1) && of(2)
+		return hasOppositeArms(v) || of(1) && of(2)
 	}
 	return false
+}
+
+// hasOppositeArms reports whether each arm of a select is the negation of the other. A zero with a poison
+// lane does not negate that lane.
+func hasOppositeArms(sel *ir.Value) bool {
+	t, f := sel.Operand(1), sel.Operand(2)
+	losesLane := func(arm *ir.Value) bool { return arm.Op() == ir.OpSub && arm.Operand(0).ContainsPoison() }
+	return match.AreNegations(t, f, 0) && !losesLane(t) && !losesLane(f)
 }
 
 // negation builds what canNegate has accepted.
@@ -226,7 +234,7 @@ func (c *combiner) negation(v *ir.Value, depth int) *ir.Value {
 	case ir.OpAdd:
 		return c.binary(op, 0, of(0), of(1))
 	case ir.OpSelect:
-		if !match.AreNegations(v.Operand(1), v.Operand(2), 0) {
+		if !hasOppositeArms(v) {
 			return c.reselect(v, of(1), of(2))
 		}
 		for _, arm := range [...]*ir.Value{v.Operand(1), v.Operand(2)} {
