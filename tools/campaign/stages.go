@@ -39,7 +39,7 @@ func (c *campaign) corpus(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	racer, err := toolchain.BuildOptimizer(ctx, c.scratch, "-race", "-pgo=off")
+	racer, err := toolchain.BuildOptimizer(ctx, c.scratch, "-race")
 	if err != nil {
 		return err
 	}
