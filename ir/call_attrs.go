@@ -61,7 +61,7 @@ func (c Call) ReturnedArg() *Value {
 	if i < 0 {
 		i = c.calleeAttrs().FindParam(AttrReturned)
 	}
-	if i < 0 || i >= c.NumArgs() {
+	if i < 0 || i >= c.NumArgs() || c.HasAt(OnParam(i), AttrByVal) { // the callee returns its copy
 		return nil
 	}
 	return c.Arg(i)

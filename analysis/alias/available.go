@@ -61,7 +61,8 @@ func providedBy(v *ir.Value, load ir.Access, ptr *ir.Value) *ir.Value {
 		if v.Op() == ir.OpStore {
 			value = access.Stored()
 		}
-		if isFreeCast(value.Type(), t) {
+		// A load is all poison if one byte is, so it cannot stand for lanes that are each on their own.
+		if isFreeCast(value.Type(), t) && (v.Op() == ir.OpStore || value.Type() == t || !t.IsVector()) {
 			return value
 		}
 		if value.IsConstant() && t.HasFixedSize() && value.Type().HasFixedSize() {

@@ -266,7 +266,7 @@ func (q Query) selectGiven(old, with, same, other *ir.Value) *ir.Value {
 	if old.IsConstant() || with.ContainsUndef() || with.ContainsPoison() {
 		return nil
 	}
-	if old.Type().Scalar().IsPointer() && !with.IsZero() && origin(old) != origin(with) {
+	if t := old.Type().Scalar(); t.IsPointer() && origin(old) != origin(with) && (!with.IsZero() || old.Function().NullIsValid(t.AddrSpace())) {
 		return nil // equal addresses need not have equal provenance
 	}
 	exact, refined := q.replacing(other, old, with, false), q.replacing(same, old, with, true)

@@ -5,6 +5,7 @@ import (
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/apint"
 	"github.com/ir-opt/iropt/ir/debuginfo"
+	"github.com/ir-opt/iropt/ir/intrinsic"
 )
 
 func (c *combiner) simplifyBranch(v *ir.Value) *ir.Value {
@@ -86,6 +87,9 @@ func (c *combiner) sink(v *ir.Value) *ir.Value {
 	isNext := dest.SinglePred() == home
 	if !isNext && dest.NumSuccs() > 0 || !v.Op().IsPure() && !canSinkEffect(v, isNext) {
 		return nil
+	}
+	if v.Op() == ir.OpCall && v.Intrinsic() == intrinsic.None && c.f.Personality != nil && (!isNext || dest.Pad() != nil) {
+		return nil // in a funclet it would need a bundle
 	}
 	debuginfo.Salvage(v)
 	v.InsertBefore(dest.FirstInsertionPoint())
