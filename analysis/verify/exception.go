@@ -145,7 +145,7 @@ func (c *Checker) checkEdgesInto(to *ir.Value) {
 	for u := range to.Block().Label().Uses() {
 		term := u.User()
 		c.require(isUnwindEdge(u), "an exception pad can only be reached by unwinding")
-		if id := term.Intrinsic(); id != intrinsic.None && (ir.Call{Value: term}).Has(ir.AttrNoUnwind) && !mayBecomeCall(id) {
+		if id := term.Intrinsic(); id != intrinsic.None && (ir.Call{Value: term}).Has(ir.AttrNoUnwind) && !id.MayBecomeCall() {
 			continue
 		}
 		from := c.unwindsFrom(term)

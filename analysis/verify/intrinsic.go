@@ -45,12 +45,6 @@ func canBeInvoked(id intrinsic.ID) bool {
 	return false
 }
 
-// mayBecomeCall reports whether an intrinsic is lowered to an ordinary call of a runtime.
-func mayBecomeCall(id intrinsic.ID) bool {
-	return id >= intrinsic.ObjCAutorelease && id <= intrinsic.ObjCUnsafeClaimAutoreleasedReturnValue &&
-		id != intrinsic.ObjCClangARCUse && id != intrinsic.ObjCClangARCNoopUse
-}
-
 // immediate returns an argument that is known to be an integer constant, or the largest number.
 func immediate(call ir.Call, i int) uint64 {
 	if x, ok := call.Arg(i).Uint64(); ok {

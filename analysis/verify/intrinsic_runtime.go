@@ -41,7 +41,7 @@ func (c *Checker) checkRuntimeIntrinsic(call ir.Call, id intrinsic.ID) {
 				"the last argument of coro.id must be null or a constant struct or array")
 		}
 	default:
-		if mayBecomeCall(id) && c.isInFunclet(call.Block()) {
+		if id.MayBecomeCall() && c.isInFunclet(call.Block()) {
 			_, ok := call.Bundle("funclet")
 			c.require(ok, "in a funclet this call needs a funclet bundle")
 		}

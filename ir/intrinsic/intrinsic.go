@@ -123,3 +123,9 @@ func (id ID) IsVectorPredicated() bool {
 
 // IsDebug reports whether id is one of llvm.dbg.*.
 func (id ID) IsDebug() bool { return DbgAssign <= id && id <= DbgValue }
+
+// MayBecomeCall reports whether an IR pass may turn the intrinsic into an ordinary call, so that in a
+// funclet it needs a bundle even though it cannot throw.
+func (id ID) MayBecomeCall() bool {
+	return id >= ObjCAutorelease && id <= ObjCUnsafeClaimAutoreleasedReturnValue && id != ObjCClangARCUse && id != ObjCClangARCNoopUse
+}

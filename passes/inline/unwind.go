@@ -15,7 +15,7 @@ func (x *expansion) joinFunclet() {
 	}
 	for i, made := range x.made {
 		call, ok := made.copy.AsCall()
-		if !ok || call.Target() != nil && call.Target().IsIntrinsic() && call.Has(ir.AttrNoUnwind) {
+		if !ok || call.Target() != nil && call.Target().IsIntrinsic() && call.Has(ir.AttrNoUnwind) && !call.Intrinsic().MayBecomeCall() {
 			continue
 		}
 		spec := call.Spec()
