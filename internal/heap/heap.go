@@ -20,26 +20,22 @@ func Reserve(size int64) {
 func HoldBackCollector(size int64) {
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(size)
-	afterNextCollection(read("/gc/heap/goal:bytes"))
+	afterNextCollection()
 }
 
 // afterNextCollection lifts the limit, or a heap that outgrew it would be collected without end. From
-// then on it keeps the heap tight while collecting pays, and lets it grow while nearly all survives.
-func afterNextCollection(goal uint64) {
-	const tightPercent, growingPercent = 30, 150
-	runtime.AddCleanup(new([64]byte), func(goal uint64) {
+// then on it keeps the heap tight, unless that costs too much beside the work itself.
+func afterNextCollection() {
+	const tightPercent, loosePercent, dearestShare = 30, 200, 0.25
+	runtime.AddCleanup(new([64]byte), func(struct{}) {
+		seconds := []metrics.Sample{{Name: "/cpu/classes/gc/total:cpu-seconds"}, {Name: "/cpu/classes/user:cpu-seconds"}}
+		metrics.Read(seconds)
 		percent := tightPercent
-		if read("/gc/heap/live:bytes") > goal/100*93 {
-			percent = growingPercent
+		if seconds[0].Value.Float64() > dearestShare*seconds[1].Value.Float64() {
+			percent = loosePercent
 		}
 		debug.SetGCPercent(percent)
 		debug.SetMemoryLimit(math.MaxInt64)
-		afterNextCollection(read("/gc/heap/goal:bytes"))
-	}, goal)
-}
-
-func read(metric string) uint64 {
-	samples := []metrics.Sample{{Name: metric}}
-	metrics.Read(samples)
-	return samples[0].Value.Uint64()
+		afterNextCollection()
+	}, struct{}{})
 }
