@@ -116,9 +116,11 @@ func (in *inliner) inlineInto(f *ir.Function, mandatoryOnly bool) (changed bool)
 		if d.refusal != "" {
 			continue
 		}
+		// The callee's calls were refused once, but perhaps only for attributes that f does not lack.
+		allCalls := in.component.Contains(callee) || !in.attrs.compatible(callee, f)
 		in.attrs.merge(f, callee)
 		through := &history{callee, s.history, s.history.depth() + 1}
-		for _, call := range in.expansion.expand(in.c, s.call, in.component.Contains(callee)) {
+		for _, call := range in.expansion.expand(in.c, s.call, allCalls) {
 			in.sites = append(in.sites, site{call, through})
 		}
 		in.c.Count("calls inlined", 1)
