@@ -28,7 +28,7 @@ func (in *invocation) reserveHeap(inputSize int64) {
 const baseHeap = 52 << 20
 
 func (in *invocation) holdBackCollector(format iropt.Format, inputSize int) {
-	perByte := [...]int64{iropt.Text: 4, iropt.Bitcode: 16, iropt.WebAssembly: 200}[format]
+	perByte := [...]int64{iropt.Text: 4, iropt.Bitcode: 22, iropt.WebAssembly: 200}[format]
 	if in.tunesHeap() {
 		heap.HoldBackCollector(baseHeap + perByte*int64(inputSize))
 	}
