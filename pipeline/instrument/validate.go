@@ -83,6 +83,7 @@ func takeSnapshot(c *pipeline.Context, f *ir.Function, skip bool) snapshot {
 		cloner := pipeline.Scratch[validatorCloner](c)
 		cloner.Reset()
 		s.copy = cloner.Function(f, f.Name())
+		s.copy.SetTurn(f.Turn()) // so that both see the same attributes on their callees
 	}
 	return s
 }

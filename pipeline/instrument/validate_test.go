@@ -9,6 +9,7 @@ import (
 	"github.com/ir-opt/iropt/internal/testtool"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/text"
+	"github.com/ir-opt/iropt/passes"
 	"github.com/ir-opt/iropt/pipeline"
 	"github.com/ir-opt/iropt/pipeline/instrument"
 )
@@ -124,4 +125,30 @@ func TestValidatorCounts(t *testing.T) {
 	check(excused, refine.Options{}, [3]int{0, 0, 1})
 	testtool.Program(t, "z3")
 	check(subToAdd(0), refine.Options{}, [3]int{1, 0, 0})
+}
+
+func TestValidatorSeesTheAttributesThatCalleesHaveGained(t *testing.T) {
+	m, err := text.ReadString("in.ll", `
+define void @idle() {
+  ret void
+}
+define void @caller() {
+  call void @idle()
+  ret void
+}`, text.ReadOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := pipeline.Parse("cgscc(function-attrs,function(dce))", passes.All())
+	if err != nil {
+		t.Fatal(err)
+	}
+	validator := instrument.NewValidator(t.Context(), refine.Options{TestOnly: true})
+	defer validator.Close()
+	if err := p.Run(t.Context(), m, pipeline.Options{Hooks: []pipeline.Hook{validator.Hook}}); err != nil {
+		t.Fatal(err)
+	}
+	if strings.Contains(text.String(m), "call void") {
+		t.Errorf("the call is left:\n%s", text.String(m))
+	}
 }
