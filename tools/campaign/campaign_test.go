@@ -12,11 +12,12 @@ import (
 func TestPlansParseAndReachEveryTransform(t *testing.T) {
 	all := ""
 	for seed := range 100 {
-		p := planFor(seed)
-		if _, err := pipeline.Parse(p.passes, passes.All()); err != nil {
-			t.Fatalf("seed %d: %v", seed, err)
+		for _, text := range planFor(seed).pipelines {
+			if _, err := pipeline.Parse(text, passes.All()); err != nil {
+				t.Fatalf("seed %d: %v", seed, err)
+			}
+			all += text
 		}
-		all += p.passes
 	}
 	for _, name := range append(transforms(), "default<O1>", "default<O2>", "default<O3>", "default<Os>", "default<Oz>") {
 		if !strings.Contains(all, name) {
@@ -25,9 +26,24 @@ func TestPlansParseAndReachEveryTransform(t *testing.T) {
 	}
 }
 
-func TestFuzzTargets(t *testing.T) {
-	got := fuzzTargets("ok  \ta\t0.1s\nFuzzX\nFuzzY\nok  \tb\t0.1s\n?   \tc\t[no test files]\nFuzzZ\nok  \td\t(cached)\n")
-	if want := []fuzzTarget{{"b", "FuzzX"}, {"b", "FuzzY"}, {"d", "FuzzZ"}}; !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
+func TestATestIsValidatedWithItsOwnPipelines(t *testing.T) {
+	const source = `
+; RUN: opt < %s -passes='loop-mssa(licm),dce' -S | FileCheck %s
+; RUN: ir-opt -p sroa -S %s | opt -passes=adce
+; RUN: opt -S -passes=sroa %s
+; RUN: opt -S -passes=no-such-pass %s
+; RUN: not ir-opt -passes=gvn %s`
+	if got, want := pipelinesFor([]byte(source), 1)[2:], []string{"loop-mssa(licm),dce", "sroa"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestFuzzTargetsAreFoundInAnyPackage(t *testing.T) {
+	t.Chdir("../..")
+	got, err := fuzzTargets(".")
+	for _, want := range []fuzzTarget{{"./ir/text", "FuzzRead"}, {"./lit/filecheck", "FuzzCheck"}} {
+		if !slices.Contains(got, want) {
+			t.Errorf("got %v and the error %v, want %v among them", got, err, want)
+		}
 	}
 }

@@ -8,8 +8,9 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"github.com/ir-opt/iropt/internal/parallel"
@@ -17,18 +18,21 @@ import (
 )
 
 var (
-	only      = flag.String("only", "", "run only these `stages` of csmith, validate, corpus and fuzz")
-	firstSeed = flag.Int("seed", 1, "the seed of the first csmith program")
-	programs  = flag.Int("programs", 3000, "how many csmith programs to try")
-	tests     = flag.String("tests", "passes", "a `directory` of .ll files to validate, such as LLVM's test/Transforms")
+	only      = flag.String("only", "csmith,validate,corpus,fuzz", "the `stages` to run")
+	firstSeed = flag.Int("seed", 1, "the seed of the first csmith program, and of the orders of passes to validate")
+	programs  = flag.Int("programs", 3000, "how many csmith programs to judge")
+	tests     = flag.String("tests", "passes", "a .ll file or a `directory` of them to validate, such as LLVM's test/Transforms")
+	prove     = flag.Bool("prove", false, "validate with z3 as well")
 	corpus    = flag.String("corpus", "", "a `directory` of modules, in place of those of tools/corpus")
 	fuzzTime  = flag.Duration("fuzztime", 10*time.Minute, "how long each fuzz target runs")
 	workers   = flag.Int("j", 0, "how many trials run at once; one for each core by default")
 )
 
-type campaign struct {
-	scratch, optimizer string
-	faults             int64
+// patience is how long a command may take before it counts as hung. It allows for a busy machine.
+const patience = 10 * time.Minute
+
+var stages = map[string]func(*stage, context.Context) error{
+	"csmith": (*stage).csmith, "validate": (*stage).validate, "corpus": (*stage).corpus, "fuzz": (*stage).fuzz,
 }
 
 func main() {
@@ -39,68 +43,83 @@ func main() {
 	}
 }
 
-func run(ctx context.Context) (err error) {
-	var c campaign
-	if c.scratch, err = os.MkdirTemp("", "campaign"); err != nil {
+func run(ctx context.Context) error {
+	names := strings.Split(*only, ",")
+	if i := slices.IndexFunc(names, func(name string) bool { return stages[name] == nil }); i >= 0 {
+		return fmt.Errorf("no stage is called %q", names[i])
+	}
+	scratch, err := os.MkdirTemp("", "campaign")
+	if err != nil {
 		return err
 	}
+	faults := 0
 	defer func() {
-		if c.faults == 0 {
-			os.RemoveAll(c.scratch)
+		if faults == 0 {
+			os.RemoveAll(scratch)
 		}
 	}()
-	if c.optimizer, err = toolchain.BuildOptimizer(ctx, c.scratch); err != nil {
+	os.Setenv("TMPDIR", scratch) // for ir-opt's reproducers
+	optimizer, err := toolchain.BuildOptimizer(ctx, scratch)
+	if err != nil {
 		return err
 	}
-	ran := false
-	for _, stage := range []struct {
-		name string
-		run  func(context.Context) error
-	}{{"csmith", c.csmith}, {"validate", c.validate}, {"corpus", c.corpus}, {"fuzz", c.fuzz}} {
-		if *only != "" && !strings.Contains(","+*only+",", ","+stage.name+",") {
-			continue
-		}
-		if err := stage.run(ctx); err != nil {
+	for _, name := range names {
+		s := &stage{name: name, scratch: scratch, optimizer: optimizer}
+		err := stages[name](s, ctx)
+		faults += s.faults
+		if err != nil {
 			return err
 		}
-		ran = true
+		fmt.Printf("%s: %d faults in %d trials; %d inputs were unfit\n", name, s.faults, s.judged, s.unfit)
+		if s.judged == 0 {
+			return fmt.Errorf("the stage %s judged nothing", name)
+		}
 	}
-	switch {
-	case !ran:
-		return fmt.Errorf("no stage is called %q", *only)
-	case c.faults > 0:
-		return fmt.Errorf("%d faults; their files are in %s", c.faults, c.scratch)
+	if faults > 0 {
+		return fmt.Errorf("%d faults; their files are in %s", faults, scratch)
 	}
 	return nil
+}
+
+// A stage runs trials of one kind and counts their outcomes.
+type stage struct {
+	name, scratch, optimizer string
+
+	mutex                 sync.Mutex
+	judged, unfit, faults int
 }
 
 // A trial works in a directory of its own. It is judged unless its input turns out to be unfit, and
 // its error is a fault.
 type trial func(i int, dir string) (judged bool, fault error)
 
-// try runs n trials, several at once, and prints the outcome.
-func (c *campaign) try(stage string, n, atOnce int, run trial) error {
-	var judged, faults atomic.Int64
+// try runs n trials, several at once, and prints their faults.
+func (s *stage) try(n, atOnce int, run trial) {
 	parallel.For(parallel.Workers(atOnce), n, func(_, i int) {
-		fit := false
-		dir, fault := os.MkdirTemp(c.scratch, stage)
+		judged := false
+		dir, fault := os.MkdirTemp(s.scratch, s.name)
 		if fault == nil {
-			fit, fault = run(i, dir)
+			judged, fault = run(i, dir)
 		}
-		if fit {
-			judged.Add(1)
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		if judged {
+			s.judged++
+		} else {
+			s.unfit++
 		}
 		if fault == nil {
 			os.RemoveAll(dir)
 			return
 		}
-		faults.Add(1)
-		fmt.Printf("%s: %v\n", stage, fault)
+		s.faults++
+		fmt.Printf("%s: %v\n", s.name, fault)
 	})
-	c.faults += faults.Load()
-	fmt.Printf("%s: %d faults in %d trials; %d inputs were unfit\n", stage, faults.Load(), judged.Load(), int64(n)-judged.Load())
-	if judged.Load() == 0 {
-		return fmt.Errorf("the stage %s judged nothing", stage)
-	}
-	return nil
+}
+
+// runIn is [toolchain.RunIn] for a command that may hang.
+func runIn(ctx context.Context, dir string, command ...string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	return toolchain.RunIn(ctx, dir, command...)
 }

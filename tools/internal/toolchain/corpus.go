@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -17,9 +18,9 @@ type Module struct {
 	LinkerArgs []string
 }
 
-// Corpus returns the modules in dir with an extension such as ".ll". For "" it builds those of
-// tools/corpus in the user's cache.
-func Corpus(ctx context.Context, dir, extension string) ([]Module, error) {
+// Corpus returns the modules in dir with one of some extensions such as ".ll". For "" it builds
+// those of tools/corpus in the user's cache.
+func Corpus(ctx context.Context, dir string, extensions ...string) ([]Module, error) {
 	if dir == "" {
 		cache, err := os.UserCacheDir()
 		if err != nil {
@@ -37,7 +38,7 @@ func Corpus(ctx context.Context, dir, extension string) ([]Module, error) {
 	var modules []Module
 	for _, entry := range entries {
 		info, err := entry.Info()
-		if err != nil || filepath.Ext(entry.Name()) != extension {
+		if err != nil || !slices.Contains(extensions, filepath.Ext(entry.Name())) {
 			continue
 		}
 		m := Module{Name: strings.TrimSuffix(entry.Name(), ".ll"), Path: filepath.Join(dir, entry.Name()), Size: info.Size()}
@@ -47,7 +48,7 @@ func Corpus(ctx context.Context, dir, extension string) ([]Module, error) {
 		modules = append(modules, m)
 	}
 	if len(modules) == 0 {
-		return nil, fmt.Errorf("%s has no %s file", dir, extension)
+		return nil, fmt.Errorf("%s has no %s file", dir, strings.Join(extensions, " or "))
 	}
 	return modules, nil
 }
