@@ -25,14 +25,14 @@ import (
 )
 
 // ReadOptions adjust [Read]. The zero value reads the module as it is, on all cores.
-type ReadOptions = text.ReadOptions
+type ReadOptions = ir.ReadOptions
 
 // Read returns the module in data, whose format it tells by [FormatOf]. The name is for messages.
 // The module is not verified until it is optimized.
 func Read(name string, data []byte, options ReadOptions) (*ir.Module, error) {
 	switch FormatOf(data) {
 	case Bitcode:
-		return bitcode.Read(name, data, bitcode.ReadOptions(options))
+		return bitcode.Read(name, data, options)
 	case WebAssembly:
 		return readWebAssembly(name, data, options)
 	default:

@@ -25,12 +25,11 @@ func readWebAssembly(name string, data []byte, options ReadOptions) (*ir.Module,
 }
 
 func writeWebAssembly(w io.Writer, m *ir.Module, options WriteOptions) error {
-	workers := wasm.Options{Workers: options.Workers}
-	lowered, report, err := wasmir.Lower(m, wasmir.Options{Options: workers, AlwaysLower: options.AlwaysLower})
+	lowered, report, err := wasmir.Lower(m, wasmir.LowerOptions{Workers: options.Workers, AlwaysLower: options.AlwaysLower})
 	if err != nil {
 		return err
 	}
-	data, err := lowered.Encode(wasm.EncodeOptions{Options: workers, Compact: true})
+	data, err := lowered.Encode(wasm.EncodeOptions{Workers: options.Workers, Compact: true})
 	if err != nil {
 		return err
 	}

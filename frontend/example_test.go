@@ -53,7 +53,7 @@ func ExampleDefineAll() {
 	for _, greeting := range greetings {
 		m.AddFunction("say_"+greeting, ir.FuncOf(m.Void()))
 	}
-	err = frontend.DefineAll(m.Functions(), func(i int, b *frontend.Body) error {
+	err = frontend.DefineAll(m.Functions(), frontend.Options{}, func(i int, b *frontend.Body) error {
 		b.Call(m.Declare("puts", ir.FuncOf(m.Int(32), m.Ptr()), nil), b.CString(greetings[i]))
 		b.RetVoid()
 		return nil

@@ -68,12 +68,12 @@ func TestWhatStaysInMemory(t *testing.T) {
 // chain defines many functions that call each other, with debug info; those from failFrom on fail.
 func chain(failFrom int) (*ir.Module, error) {
 	m := ir.NewModule()
-	i32, unit := m.Int(32), dibuild.NewUnit(m, dibuild.Config{File: "chain"})
+	i32, unit := m.Int(32), dibuild.NewUnit(m, dibuild.Options{File: "chain"})
 	for i := range 200 {
 		m.AddFunction(fmt.Sprint("f", i), ir.FuncOf(i32))
 	}
 	functions := m.Functions()
-	return m, DefineAll(functions, func(i int, b *Body) error {
+	return m, DefineAll(functions, Options{}, func(i int, b *Body) error {
 		if i >= failFrom {
 			return fmt.Errorf("fault %d", i)
 		}
@@ -94,7 +94,7 @@ func TestDefineAllIsRepeatable(t *testing.T) {
 	for i := range texts {
 		m, err := chain(200)
 		if err == nil {
-			err = verify.Module(m, 0)
+			err = verify.Module(m, verify.Options{})
 		}
 		if err != nil {
 			t.Fatal(err)

@@ -45,11 +45,17 @@ func tripleOf(system, arch string) string {
 	return cmp.Or(arches[arch], arch) + "-" + cmp.Or(systems[system], "unknown-"+system)
 }
 
-// DefineAll gives each of a module's functions a body, on all cores: it calls emit with the function's
+// Options adjust [DefineAll]. The zero value uses all cores.
+type Options struct {
+	// Workers is how many bodies are built at once; 0 means one for each core. It never changes the module.
+	Workers int
+}
+
+// DefineAll gives each of a module's functions a body, in parallel: it calls emit with the function's
 // index and its [Body], and then [Body.Finish]. Meanwhile the module is frozen, so emit gets new globals
 // by [ir.Module.Declare], [ir.Function.AddHelper] and [Body.CString]. The module does not depend on
 // timing, and the error is that of the first function in the list that has one.
-func DefineAll(functions []*ir.Function, emit func(i int, b *Body) error) error {
+func DefineAll(functions []*ir.Function, options Options, emit func(i int, b *Body) error) error {
 	if len(functions) == 0 {
 		return nil
 	}
@@ -58,7 +64,7 @@ func DefineAll(functions []*ir.Function, emit func(i int, b *Body) error) error 
 	defer m.Thaw()
 	// Finishing a function reads its callees' attributes and debug info, which emit may set.
 	bodies, faults := make([]*Body, len(functions)), make([]error, len(functions))
-	workers := parallel.Workers(0)
+	workers := parallel.Workers(options.Workers)
 	for i, f := range functions {
 		bodies[i] = Define(f)
 	}

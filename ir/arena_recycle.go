@@ -22,7 +22,7 @@ type spares struct {
 
 // Recycle lets a reuse the instructions and blocks that were erased, since the call before, from
 // functions that had a as their arena. Nothing may refer to those any more.
-func (a *Arena) Recycle() {
+func (internals) Recycle(a *Arena) {
 	s := &a.spare
 	for _, v := range s.erased {
 		if v.block != nil || v.op == OpInvalid { // it was put back, or is listed twice

@@ -25,7 +25,7 @@ func (m *Module) attach(kind MDKind, node *Metadata, next *attachment) *attachme
 // withAttachment returns list with node added, after or in place of those of its kind.
 func (m *Module) withAttachment(list *attachment, kind MDKind, node *Metadata, replace bool) *attachment {
 	before := make([]*attachment, 0, 8)
-	for ; list != nil && (list.kind <= kind || kind >= NumFixedMDKinds); list = list.next {
+	for ; list != nil && (list.kind <= kind || kind >= numFixedMDKinds); list = list.next {
 		if list.kind != kind || !replace {
 			before = append(before, list)
 		}

@@ -56,11 +56,14 @@ const (
 	MDAllocToken
 	MDImplicitRef
 
-	// NumFixedMDKinds is the first number of a module's own kinds.
-	NumFixedMDKinds
+	// numFixedMDKinds is the first number of a module's own kinds.
+	numFixedMDKinds
 )
 
-var fixedMDKinds = [NumFixedMDKinds]string{
+// IsFixed reports whether LLVM defines the kind, so that it has the same number in every module.
+func (k MDKind) IsFixed() bool { return k < numFixedMDKinds }
+
+var fixedMDKinds = [numFixedMDKinds]string{
 	MDDbg:                   "dbg",
 	MDTBAA:                  "tbaa",
 	MDProf:                  "prof",
@@ -119,7 +122,7 @@ func (m *Module) MDKind(name string) MDKind {
 	defer m.mu.Unlock()
 	kind, ok := m.mdKindByName[name]
 	if !ok {
-		kind = NumFixedMDKinds + MDKind(len(m.mdKindNames))
+		kind = numFixedMDKinds + MDKind(len(m.mdKindNames))
 		m.mdKindByName[name], m.mdKindNames = kind, append(m.mdKindNames, name)
 	}
 	return kind
@@ -127,10 +130,10 @@ func (m *Module) MDKind(name string) MDKind {
 
 // MDKindName returns the name of a kind of attachment.
 func (m *Module) MDKindName(kind MDKind) string {
-	if kind < NumFixedMDKinds {
+	if kind < numFixedMDKinds {
 		return fixedMDKinds[kind]
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.mdKindNames[kind-NumFixedMDKinds]
+	return m.mdKindNames[kind-numFixedMDKinds]
 }

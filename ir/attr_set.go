@@ -45,7 +45,7 @@ func newAttrSet(sorted []Attr) *AttrSet {
 		printable = printable && (a.typ == nil || a.typ.text != "")
 	}
 	if printable {
-		s.text = string(s.Append(nil, nil))
+		s.text = string(s.append(nil, nil))
 	}
 	return s
 }

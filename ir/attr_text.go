@@ -3,30 +3,30 @@ package ir
 import "strconv"
 
 // String returns a as it is written on a parameter.
-func (a Attr) String() string { return string(a.Append(nil, nil)) }
+func (a Attr) String() string { return string(a.append(nil, nil)) }
 
 // String returns the attributes, separated by spaces.
-func (s *AttrSet) String() string { return string(s.Append(nil, nil)) }
+func (s *AttrSet) String() string { return string(s.append(nil, nil)) }
 
-// Append appends the attributes, separated by spaces. numbers may be nil.
-func (s *AttrSet) Append(dst []byte, numbers TypeNumbers) []byte {
+// append appends the attributes, separated by spaces. numbers may be nil.
+func (s *AttrSet) append(dst []byte, numbers typeNumbers) []byte {
 	if s != nil && s.text != "" {
 		return append(dst, s.text...)
 	}
-	return s.appendEach(dst, numbers, Attr.Append)
+	return s.appendEach(dst, numbers, Attr.append)
 }
 
-// AppendGroup is Append for the inside of an attribute group, where alignments are spelt differently.
-func (s *AttrSet) AppendGroup(dst []byte, numbers TypeNumbers) []byte {
-	return s.appendEach(dst, numbers, func(a Attr, dst []byte, numbers TypeNumbers) []byte {
+// AppendGroup is append for the inside of an attribute group, where alignments are spelt differently.
+func (internals) AppendGroup(dst []byte, s *AttrSet, numbers typeNumbers) []byte {
+	return s.appendEach(dst, numbers, func(a Attr, dst []byte, numbers typeNumbers) []byte {
 		if a.kind == AttrAlign || a.kind == AttrAlignStack {
 			return strconv.AppendUint(append(append(dst, a.kind.String()...), '='), a.number, 10)
 		}
-		return a.Append(dst, numbers)
+		return a.append(dst, numbers)
 	})
 }
 
-func (s *AttrSet) appendEach(dst []byte, numbers TypeNumbers, one func(Attr, []byte, TypeNumbers) []byte) []byte {
+func (s *AttrSet) appendEach(dst []byte, numbers typeNumbers, one func(Attr, []byte, typeNumbers) []byte) []byte {
 	for i, a := range s.All() {
 		if i > 0 {
 			dst = append(dst, ' ')
@@ -36,8 +36,8 @@ func (s *AttrSet) appendEach(dst []byte, numbers TypeNumbers, one func(Attr, []b
 	return dst
 }
 
-// Append appends a as it is written on a parameter. numbers may be nil.
-func (a Attr) Append(dst []byte, numbers TypeNumbers) []byte {
+// append appends a as it is written on a parameter. numbers may be nil.
+func (a Attr) append(dst []byte, numbers typeNumbers) []byte {
 	dst = append(dst, a.kind.String()...)
 	switch {
 	case a.kind == AttrString:
@@ -53,7 +53,7 @@ func (a Attr) Append(dst []byte, numbers TypeNumbers) []byte {
 	return append(a.appendArguments(append(dst, '('), numbers), ')')
 }
 
-func (a Attr) appendArguments(dst []byte, numbers TypeNumbers) []byte {
+func (a Attr) appendArguments(dst []byte, numbers typeNumbers) []byte {
 	switch a.kind {
 	case AttrUWTable:
 		return append(dst, "sync"...)
@@ -84,7 +84,7 @@ func (a Attr) appendArguments(dst []byte, numbers TypeNumbers) []byte {
 		return dst
 	}
 	if a.typ != nil {
-		return a.typ.Append(dst, numbers)
+		return a.typ.append(dst, numbers)
 	}
 	return strconv.AppendUint(dst, a.number, 10)
 }

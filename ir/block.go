@@ -223,7 +223,7 @@ type blockTarget struct {
 // Address returns the constant blockaddress of b. Making it the first time is an edit of b's function.
 func (b *Block) Address() *Value {
 	if b.address == nil {
-		b.BindAddress(b.fn.NewUnboundAddress())
+		b.bindAddress(b.fn.newUnboundAddress())
 	}
 	return b.address
 }
@@ -231,15 +231,15 @@ func (b *Block) Address() *Value {
 // IsAddressTaken reports whether b's address has been made. It may no longer be used.
 func (b *Block) IsAddressTaken() bool { return b.address != nil }
 
-// NewUnboundAddress returns the address of a block of f that a reader has yet to see.
-func (f *Function) NewUnboundAddress() *Value {
+// newUnboundAddress returns the address of a block of f that a reader has yet to see.
+func (f *Function) newUnboundAddress() *Value {
 	v := &Value{op: OpBlockAddress, typ: f.value.typ}
 	setPayload(v, &blockTarget{fn: f})
 	return v
 }
 
-// BindAddress makes an address from [Function.NewUnboundAddress] that of b, which has none yet.
-func (b *Block) BindAddress(address *Value) {
+// bindAddress makes an address from newUnboundAddress that of b, which has none yet.
+func (b *Block) bindAddress(address *Value) {
 	b.address, *payloadOf[blockTarget](address) = address, blockTarget{b.fn, b}
 }
 

@@ -33,7 +33,7 @@ func local(f *ir.Function, name string) *ir.Value {
 
 func mustVerify(t *testing.T, f *ir.Function) {
 	t.Helper()
-	if err := verify.Module(f.Module(), 1); err != nil {
+	if err := verify.Module(f.Module(), verify.Options{Workers: 1}); err != nil {
 		t.Fatalf("%v\n%s", err, f)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/ir-opt/iropt/internal/turn"
 	"github.com/ir-opt/iropt/ir/intrinsic"
 )
 
@@ -18,7 +19,7 @@ type Function struct {
 	Personality, Prefix, Prologue *Value
 
 	attrs           atomic.Pointer[AttrList] // a call-graph pass sets them while others read
-	turn            *Turn
+	turn            *turn.Turn
 	attrsBeforeTurn *AttrList
 	intrinsic       intrinsic.ID
 	reserved        bool // the name begins with "llvm."
@@ -39,11 +40,11 @@ type body struct {
 
 // NewFunction returns an external function without a body that is in no module yet.
 func NewFunction(name string, signature *Type, addrSpace uint32) *Function {
-	return (*Arena)(nil).NewFunction(name, signature, addrSpace)
+	return (*Arena)(nil).newFunction(name, signature, addrSpace)
 }
 
-// NewFunction is [NewFunction], allocating from a.
-func (a *Arena) NewFunction(name string, signature *Type, addrSpace uint32) *Function {
+// newFunction is [NewFunction], allocating from a.
+func (a *Arena) newFunction(name string, signature *Type, addrSpace uint32) *Function {
 	f := new(Function)
 	f.initialize(OpFunction, name, signature, addrSpace).function = f
 	f.recognize()
@@ -78,7 +79,8 @@ func (f *Function) Signature() *Type { return f.valueType }
 // Args returns f's arguments. The caller must not change the slice.
 func (f *Function) Args() []*Value { return f.args }
 
-// Attrs returns f's attributes. Those of a callee are best read through the [Call]: see [Turn].
+// Attrs returns f's attributes. Those of a callee are best read through the [Call], whose answers
+// do not depend on how far other workers have come.
 func (f *Function) Attrs() *AttrList { return f.attrs.Load() }
 
 // SetAttrs replaces f's attributes. Callers read them, so a function pass must not change them.
@@ -225,7 +227,7 @@ func (f *Function) TakeBody(from *Function) {
 	from.first, from.last, from.numBlocks, from.numInstrs, from.defined = nil, nil, 0, 0, false
 	for b := f.first; b != nil; b = b.next {
 		if b.fn = f; b.address != nil {
-			b.BindAddress(b.address)
+			b.bindAddress(b.address)
 		}
 	}
 	f.Renumber()

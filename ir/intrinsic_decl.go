@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ir-opt/iropt/internal/prototype"
 	"github.com/ir-opt/iropt/ir/apfloat"
 	"github.com/ir-opt/iropt/ir/intrinsic"
 )
@@ -57,14 +58,14 @@ func (m *Module) IntrinsicSignature(id intrinsic.ID, overloads ...*Type) *Type {
 	if id == intrinsic.None || len(overloads) != id.NumOverloads() {
 		return nil
 	}
-	result, params := m.instantiate(id.Result().Type, overloads), make([]*Type, 0, 8)
-	for i := range id.NumParams() {
-		params = append(params, m.instantiate(id.Param(i).Type, overloads))
+	result, params := m.instantiate(prototype.Of(id).Result().Type, overloads), make([]*Type, 0, 8)
+	for i := range prototype.Of(id).NumParams() {
+		params = append(params, m.instantiate(prototype.Of(id).Param(i).Type, overloads))
 	}
 	switch {
 	case result == nil || slices.Contains(params, nil):
 		return nil
-	case id.Variadic():
+	case prototype.Of(id).Variadic():
 		return VariadicFuncOf(result, params...)
 	}
 	return FuncOf(result, params...)
@@ -74,24 +75,24 @@ func (m *Module) IntrinsicSignature(id intrinsic.ID, overloads ...*Type) *Type {
 // it never has.
 func MatchIntrinsic(id intrinsic.ID, signature *Type) (overloads []*Type, err error) {
 	switch {
-	case len(signature.fields) != id.NumParams():
-		return nil, fmt.Errorf("it has %d parameters and must have %d", len(signature.fields), id.NumParams())
-	case signature.IsVariadic() && !id.Variadic():
+	case len(signature.fields) != prototype.Of(id).NumParams():
+		return nil, fmt.Errorf("it has %d parameters and must have %d", len(signature.fields), prototype.Of(id).NumParams())
+	case signature.IsVariadic() && !prototype.Of(id).Variadic():
 		return nil, errors.New("it must not be variadic")
-	case id.Variadic() && !signature.IsVariadic():
+	case prototype.Of(id).Variadic() && !signature.IsVariadic():
 		return nil, errors.New("it must be variadic")
 	}
 	overloads = make([]*Type, id.NumOverloads())
-	bindOverloads(id.Result().Type, signature.elem, overloads)
+	bindOverloads(prototype.Of(id).Result().Type, signature.elem, overloads)
 	for i, t := range signature.fields {
-		bindOverloads(id.Param(i).Type, t, overloads)
+		bindOverloads(prototype.Of(id).Param(i).Type, t, overloads)
 	}
 	m := signature.module
-	if m.instantiate(id.Result().Type, overloads) != signature.elem {
+	if m.instantiate(prototype.Of(id).Result().Type, overloads) != signature.elem {
 		return nil, fmt.Errorf("its result cannot be %s", signature.elem)
 	}
 	for i, t := range signature.fields {
-		if m.instantiate(id.Param(i).Type, overloads) != t {
+		if m.instantiate(prototype.Of(id).Param(i).Type, overloads) != t {
 			return nil, fmt.Errorf("its parameter %d cannot be %s", i+1, t)
 		}
 	}
@@ -99,13 +100,13 @@ func MatchIntrinsic(id intrinsic.ID, signature *Type) (overloads []*Type, err er
 }
 
 // bindOverloads notes which part of t stands where the pattern has an overloaded type.
-func bindOverloads(pattern intrinsic.Type, t *Type, overloads []*Type) {
+func bindOverloads(pattern prototype.Type, t *Type, overloads []*Type) {
 	switch kind := pattern.Kind(); {
-	case kind >= intrinsic.KindAny && kind <= intrinsic.KindAnyPointers:
+	case kind >= prototype.KindAny && kind <= prototype.KindAnyPointers:
 		overloads[pattern.Slot()] = t
-	case kind == intrinsic.KindLike:
+	case kind == prototype.KindLike:
 		bindOverloads(pattern.Child(0), t.Scalar(), overloads)
-	case kind == intrinsic.KindStruct && t.kind == StructType && len(t.fields) == pattern.Size():
+	case kind == prototype.KindStruct && t.kind == StructType && len(t.fields) == pattern.Size():
 		for i, field := range t.fields {
 			bindOverloads(pattern.Child(i), field, overloads)
 		}
@@ -113,35 +114,35 @@ func bindOverloads(pattern intrinsic.Type, t *Type, overloads []*Type) {
 }
 
 var patternFormats = [...]apfloat.Format{
-	intrinsic.KindHalf: apfloat.Half, intrinsic.KindBFloat: apfloat.BFloat, intrinsic.KindFloat: apfloat.Single,
-	intrinsic.KindDouble: apfloat.Double, intrinsic.KindFP128: apfloat.Quad, intrinsic.KindPPCFP128: apfloat.DoubleDouble,
+	prototype.KindHalf: apfloat.Half, prototype.KindBFloat: apfloat.BFloat, prototype.KindFloat: apfloat.Single,
+	prototype.KindDouble: apfloat.Double, prototype.KindFP128: apfloat.Quad, prototype.KindPPCFP128: apfloat.DoubleDouble,
 }
 
 // instantiate returns the type that a pattern stands for, or nil if the overloads do not suit it.
-func (m *Module) instantiate(pattern intrinsic.Type, overloads []*Type) *Type {
+func (m *Module) instantiate(pattern prototype.Type, overloads []*Type) *Type {
 	switch kind := pattern.Kind(); kind {
-	case intrinsic.KindVoid:
+	case prototype.KindVoid:
 		return m.Void()
-	case intrinsic.KindToken:
+	case prototype.KindToken:
 		return m.Token()
-	case intrinsic.KindMetadata:
+	case prototype.KindMetadata:
 		return m.MetadataType()
-	case intrinsic.KindAMX:
+	case prototype.KindAMX:
 		return m.AMX()
-	case intrinsic.KindSVCount:
+	case prototype.KindSVCount:
 		return m.TargetExt("aarch64.svcount", nil, nil)
-	case intrinsic.KindHalf, intrinsic.KindBFloat, intrinsic.KindFloat, intrinsic.KindDouble, intrinsic.KindFP128,
-		intrinsic.KindPPCFP128:
+	case prototype.KindHalf, prototype.KindBFloat, prototype.KindFloat, prototype.KindDouble, prototype.KindFP128,
+		prototype.KindPPCFP128:
 		return m.Float(patternFormats[kind])
-	case intrinsic.KindInt:
+	case prototype.KindInt:
 		return m.Int(pattern.Size())
-	case intrinsic.KindPointer:
+	case prototype.KindPointer:
 		return m.PtrIn(uint32(pattern.Size()))
-	case intrinsic.KindVector:
+	case prototype.KindVector:
 		return VectorOf(m.instantiate(pattern.Child(0), nil), pattern.Size())
-	case intrinsic.KindScalableVector:
+	case prototype.KindScalableVector:
 		return ScalableVectorOf(m.instantiate(pattern.Child(0), nil), pattern.Size())
-	case intrinsic.KindStruct:
+	case prototype.KindStruct:
 		fields := make([]*Type, pattern.Size())
 		for i := range fields {
 			if fields[i] = m.instantiate(pattern.Child(i), overloads); fields[i] == nil {
@@ -157,33 +158,33 @@ func (m *Module) instantiate(pattern intrinsic.Type, overloads []*Type) *Type {
 }
 
 // derive is instantiate for a pattern that names the overloaded type t.
-func (t *Type) derive(pattern intrinsic.Type, overloads []*Type) *Type {
+func (t *Type) derive(pattern prototype.Type, overloads []*Type) *Type {
 	m, vector := t.module, t.kind == VectorType
 	switch kind := pattern.Kind(); {
-	case kind == intrinsic.KindAny, kind == intrinsic.KindSame, kind == intrinsic.KindAnyVector && vector,
-		kind == intrinsic.KindAnyInt && t.Scalar().IsInt(), kind == intrinsic.KindAnyFloat && t.Scalar().IsFloat(),
-		kind == intrinsic.KindAnyPointer && t.IsPointer():
+	case kind == prototype.KindAny, kind == prototype.KindSame, kind == prototype.KindAnyVector && vector,
+		kind == prototype.KindAnyInt && t.Scalar().IsInt(), kind == prototype.KindAnyFloat && t.Scalar().IsFloat(),
+		kind == prototype.KindAnyPointer && t.IsPointer():
 		return t
-	case kind == intrinsic.KindAnyPointers && vector && t.elem.IsPointer():
+	case kind == prototype.KindAnyPointers && vector && t.elem.IsPointer():
 		if like := m.instantiate(pattern.Child(0), overloads); like != nil && like.SameShape(t) {
 			return t
 		}
-	case kind == intrinsic.KindLike:
+	case kind == prototype.KindLike:
 		if elem := m.instantiate(pattern.Child(0), overloads); elem != nil {
 			return t.WithScalar(elem)
 		}
-	case kind == intrinsic.KindWide && t.Scalar().IsInt() && t.Width() <= MaxIntWidth/2:
+	case kind == prototype.KindWide && t.Scalar().IsInt() && t.Width() <= MaxIntWidth/2:
 		return t.WithScalar(m.Int(2 * t.Width()))
-	case kind == intrinsic.KindNarrow:
+	case kind == prototype.KindNarrow:
 		return t.narrowed(2, t.count)
 	case !vector:
-	case kind == intrinsic.KindElem:
+	case kind == prototype.KindElem:
 		return t.elem
-	case kind == intrinsic.KindInts && !t.elem.IsPointer():
+	case kind == prototype.KindInts && !t.elem.IsPointer():
 		return t.WithScalar(m.Int(t.Width()))
-	case kind == intrinsic.KindSplit:
+	case kind == prototype.KindSplit:
 		return t.narrowed(pattern.Size(), t.count*uint64(pattern.Size()))
-	case kind == intrinsic.KindPart && t.count%uint64(pattern.Size()) == 0:
+	case kind == prototype.KindPart && t.count%uint64(pattern.Size()) == 0:
 		return t.narrowed(1, t.count/uint64(pattern.Size()))
 	}
 	return nil

@@ -29,10 +29,10 @@ func (m *Module) reserveMetadataIDs(n int32) int32 { return m.metadataIDs.Add(n)
 func (m *Module) MetadataIDLimit() int { return int(m.metadataIDs.Load()) }
 
 // MDString returns the metadata string s.
-func (m *Module) MDString(s string) *Metadata { return (*Arena)(nil).MDString(m, s) }
+func (m *Module) MDString(s string) *Metadata { return (*Arena)(nil).mdString(m, s) }
 
-// MDString is [Module.MDString], allocating from a.
-func (a *Arena) MDString(m *Module, s string) *Metadata {
+// mdString is [Module.MDString], allocating from a.
+func (a *Arena) mdString(m *Module, s string) *Metadata {
 	return m.mdStrings.Intern(intern.MixString(0, s),
 		func(n *Metadata) bool { return n.text() == s },
 		func() *Metadata {
@@ -61,11 +61,11 @@ func (m *Module) MDTuple(operands ...*Metadata) *Metadata { return m.MDNode(di.T
 
 // MDNode returns the uniqued node with these contents, laid out as kind says.
 func (m *Module) MDNode(kind di.Kind, operands []*Metadata, ints []uint64) *Metadata {
-	return (*Arena)(nil).MDNode(m, kind, operands, ints)
+	return (*Arena)(nil).mdNode(m, kind, operands, ints)
 }
 
-// MDNode is [Module.MDNode], allocating from a.
-func (a *Arena) MDNode(m *Module, kind di.Kind, operands []*Metadata, ints []uint64) *Metadata {
+// mdNode is [Module.MDNode], allocating from a.
+func (a *Arena) mdNode(m *Module, kind di.Kind, operands []*Metadata, ints []uint64) *Metadata {
 	return m.mdNodes.Intern(hashNode(kind, operands, ints),
 		func(n *Metadata) bool { return n.holds(kind, operands, ints) },
 		func() *Metadata {

@@ -21,20 +21,20 @@ const (
 )
 
 // NewDraft returns a node that can be an operand of other drafts before its contents are known.
-func (a *Arena) NewDraft(m *Module) *Metadata {
+func (internals) NewDraft(a *Arena, m *Module) *Metadata {
 	n := a.newMetadata(m)
 	n.kind, n.state = di.Tuple, nodeBlank
 	return n
 }
 
 // DefineDraft gives a draft its contents.
-func (a *Arena) DefineDraft(n *Metadata, kind di.Kind, distinct bool, operands []*Metadata, ints []uint64, pos Pos) {
+func (internals) DefineDraft(a *Arena, n *Metadata, kind di.Kind, distinct bool, operands []*Metadata, ints []uint64, pos Pos) {
 	n.kind, n.distinct, n.pos, n.state = kind, distinct, pos, nodeDefined
 	a.fill(n, operands, ints)
 }
 
-// Settled returns the node that stands for the draft n after [Module.SettleDrafts].
-func (n *Metadata) Settled() *Metadata {
+// standIn returns the node that stands for the draft n after SettleDrafts.
+func (n *Metadata) standIn() *Metadata {
 	for n != nil && n.state == nodeDuplicate {
 		n = metadataPayload[Metadata](n)
 	}
@@ -44,7 +44,7 @@ func (n *Metadata) Settled() *Metadata {
 // SettleDrafts uniques the drafts and those that they refer to, operands first, and replaces each
 // element by the node that now stands for it. As in LLVM, a node that is its own operand becomes
 // distinct. nil elements are skipped.
-func (m *Module) SettleDrafts(drafts []*Metadata) {
+func (internals) SettleDrafts(m *Module, drafts []*Metadata) {
 	type frame struct {
 		node *Metadata
 		next int
@@ -94,7 +94,7 @@ func (m *Module) SettleDrafts(drafts []*Metadata) {
 func settleAll(nodes []*Metadata) {
 	for i, n := range nodes {
 		if n != nil && n.state == nodeDuplicate {
-			nodes[i] = n.Settled()
+			nodes[i] = n.standIn()
 		}
 	}
 }

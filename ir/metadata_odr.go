@@ -3,9 +3,9 @@ package ir
 import "github.com/ir-opt/iropt/ir/di"
 
 // MergeIdentifiedTypes applies the one-definition rule to defined drafts, as opt does on reading and before
-// [Module.SettleDrafts]: the composite types that share an identifier and a tag become one distinct node. That is the
+// SettleDrafts: the composite types that share an identifier and a tag become one distinct node. That is the
 // first of them that is not a forward declaration, if any is not. Their members merge by name. nil elements are skipped.
-func MergeIdentifiedTypes(drafts []*Metadata) {
+func (internals) MergeIdentifiedTypes(drafts []*Metadata) {
 	kept := map[*Metadata]*Metadata{}
 	isDeclaration := func(n *Metadata) bool { return n.Int(di.FieldFlags)&di.FlagFwdDecl != 0 }
 	for _, n := range drafts {
@@ -45,10 +45,10 @@ func mergeMembers(drafts []*Metadata) {
 		case n.kind == di.Subprogram:
 			name = n.Ref(di.FieldLinkageName)
 		}
-		if name == nil || n.Ref(di.FieldScope).Settled().Ref(di.FieldIdentifier) == nil {
+		if name == nil || n.Ref(di.FieldScope).standIn().Ref(di.FieldIdentifier) == nil {
 			continue
 		}
-		key := member{n.kind, n.Ref(di.FieldScope).Settled(), name, n.Ref(di.FieldTemplateParams)}
+		key := member{n.kind, n.Ref(di.FieldScope).standIn(), name, n.Ref(di.FieldTemplateParams)}
 		if first := kept[key]; first != nil {
 			n.becomeDuplicateOf(first)
 		} else {

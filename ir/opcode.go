@@ -126,8 +126,7 @@ const (
 	OpAlias
 	OpIFunc
 
-	// NumOpcodes is the length of a table indexed by opcode.
-	NumOpcodes
+	numOpcodes // package private has it too, and takes OpIFunc for the last
 )
 
 // A Shape is a family of instructions that are written, built and checked alike.

@@ -3,32 +3,27 @@ package ir
 import (
 	"slices"
 	"strconv"
+
+	"github.com/ir-opt/iropt/internal/friend"
 )
 
-// Slots are the numbers by which the text of a whole module refers to what has no name. Package text computes them.
-type Slots struct {
-	Types   TypeNumbers
-	Globals map[*Global]int
-	Groups  map[*AttrSet]int  // the attributes of functions, calls and variables
-	Nodes   []int32           // one more than each node's number, by the node's ID
-	Labels  map[*Block]string // the operand form of each block whose address is taken
-}
+type slots = friend.Slots[Type, Global, AttrSet, Block]
 
 // A Printer appends IR as text, spelt exactly as LLVM does. It serves one goroutine, and assumes that nothing it has
 // printed changes until [Printer.Reset].
 //
-// The zero Printer looks at nothing but what it is given, so a function pass may use it. It writes attributes in
+// The zero Printer is ready. It looks at nothing but what it is given, so a function pass may use it. It writes attributes in
 // place of their group's number, and numbers nodes as it meets them.
 type Printer struct {
 	buf    []byte
-	slots  Slots
+	slots  slots
 	whole  bool // whether slots are those of the module
 	locals LocalNames
 	met    map[*Metadata]int
 }
 
-// NewPrinter returns a printer for the parts of the module that slots describes.
-func NewPrinter(slots Slots) *Printer { return &Printer{slots: slots, whole: true} }
+// NewPrinter returns a printer for the parts of the module that s describes.
+func (internals) NewPrinter(s slots) *Printer { return &Printer{slots: s, whole: true} }
 
 // Reset makes p forget what it has printed.
 func (p *Printer) Reset() { p.locals.fn, p.met = nil, nil }
@@ -233,6 +228,6 @@ func (p *Printer) typ(t *Type) {
 	if t.short.len() > 0 {
 		p.short(&t.short)
 	} else {
-		p.buf = t.Append(p.buf, p.slots.Types)
+		p.buf = t.append(p.buf, p.slots.Types)
 	}
 }

@@ -50,7 +50,7 @@ func showsProgramSpace(code *Value) bool {
 
 func (p *Printer) resultAttrs(attrs *AttrList) {
 	if set := attrs.Result(); set != nil {
-		p.buf = set.Append(p.buf, p.slots.Types)
+		p.buf = set.append(p.buf, p.slots.Types)
 		p.char(' ')
 	}
 }
@@ -59,7 +59,7 @@ func (p *Printer) resultAttrs(attrs *AttrList) {
 func (p *Printer) attrs(set *AttrSet) {
 	if set != nil {
 		p.char(' ')
-		p.buf = set.Append(p.buf, p.slots.Types)
+		p.buf = set.append(p.buf, p.slots.Types)
 	}
 }
 

@@ -122,7 +122,7 @@ func (p *Printer) functionComments(f *Function) {
 		p.text("; Function Attrs:")
 		for i := 0; i < len(attrs) && attrs[i].kind != AttrString; i++ {
 			p.char(' ')
-			p.buf = attrs[i].Append(p.buf, p.slots.Types)
+			p.buf = attrs[i].append(p.buf, p.slots.Types)
 		}
 		p.char('\n')
 	}

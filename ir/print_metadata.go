@@ -2,8 +2,8 @@ package ir
 
 import "github.com/ir-opt/iropt/ir/di"
 
-// IsNumbered reports whether the text of a module defines n on a line of its own. The rest is written where it is used.
-func (n *Metadata) IsNumbered() bool {
+// isNumbered reports whether the text of a module defines n on a line of its own. The rest is written where it is used.
+func (n *Metadata) isNumbered() bool {
 	return n.IsNode() && n.kind != di.Expression && n.kind != di.ArgList
 }
 
@@ -12,7 +12,7 @@ func (p *Printer) metadata(n *Metadata) {
 	switch {
 	case n == nil:
 		p.text("null")
-	case n.IsNumbered():
+	case n.isNumbered():
 		p.char('!')
 		p.nodeNumber(n)
 	case n.kind == di.String:
@@ -64,7 +64,7 @@ func (p *Printer) metadataName(name string) {
 
 func (p *Printer) attachments(v *Value, separator string) {
 	for a := v.attachments; a != nil; a = a.next {
-		if p.text(separator); a.kind < NumFixedMDKinds {
+		if p.text(separator); a.kind < numFixedMDKinds {
 			p.char('!')
 			p.text(fixedMDKinds[a.kind])
 		} else {

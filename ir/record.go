@@ -94,7 +94,7 @@ func (u *debugUse) set(r *Record, v *Value) {
 
 // NewRecord returns a detached record. value is nil for a label.
 func NewRecord(kind RecordKind, value *Value, variable, expression, loc *Metadata) *Record {
-	r := (*Arena)(nil).NewRecord(kind, 0)
+	r := (*Arena)(nil).blankRecord(kind, 0)
 	r.Variable, r.Expression, r.Loc = variable, expression, loc
 	if value != nil {
 		r.SetValue(value)
@@ -102,8 +102,8 @@ func NewRecord(kind RecordKind, value *Value, variable, expression, loc *Metadat
 	return r
 }
 
-// NewRecord returns a blank, detached record that was read from pos.
-func (a *Arena) NewRecord(kind RecordKind, pos Pos) *Record {
+// blankRecord returns a blank, detached record that was read from pos.
+func (a *Arena) blankRecord(kind RecordKind, pos Pos) *Record {
 	r := a.newRecord()
 	r.Kind, r.pos = kind, pos
 	return r
@@ -257,7 +257,7 @@ func (r *Record) Clone() *Record { return r.cloneWith(nil, func(v *Value) *Value
 
 // cloneWith copies r with its values mapped, and never touches the use lists of the originals.
 func (r *Record) cloneWith(a *Arena, mapValue func(*Value) *Value) *Record {
-	c := a.NewRecord(r.Kind, r.pos)
+	c := a.blankRecord(r.Kind, r.pos)
 	c.Variable, c.Expression, c.Loc = r.Variable, r.Expression, r.Loc
 	values := make([]*Value, 0, 4)
 	for i := range r.values {

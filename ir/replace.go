@@ -5,20 +5,20 @@ import (
 	"slices"
 )
 
-// A ConstantMapper rebuilds constants with some globals or block addresses replaced.
-type ConstantMapper struct {
+// A constantMapper rebuilds constants with some globals or block addresses replaced.
+type constantMapper struct {
 	replace func(*Value) *Value
 	rebuilt map[*Value]*Value
 }
 
-// NewConstantMapper returns a mapper that asks replace for each global and block address. replace
+// newConstantMapper returns a mapper that asks replace for each global and block address. replace
 // returns a constant of the same type, or nil to leave it.
-func NewConstantMapper(replace func(*Value) *Value) *ConstantMapper {
-	return &ConstantMapper{replace: replace, rebuilt: map[*Value]*Value{}}
+func newConstantMapper(replace func(*Value) *Value) *constantMapper {
+	return &constantMapper{replace: replace, rebuilt: map[*Value]*Value{}}
 }
 
 // Map returns v with the replacements made. What is not a constant comes back as it is.
-func (c *ConstantMapper) Map(v *Value) *Value {
+func (c *constantMapper) Map(v *Value) *Value {
 	if v == nil || !v.ContainsAddress() {
 		return v
 	}
@@ -45,9 +45,9 @@ func (c *ConstantMapper) Map(v *Value) *Value {
 	return mapped
 }
 
-// MapBody makes the replacements in f's instructions and debug records, and reports whether an
+// mapBody makes the replacements in f's instructions and debug records, and reports whether an
 // instruction changed.
-func (c *ConstantMapper) MapBody(f *Function) (changed bool) {
+func (c *constantMapper) mapBody(f *Function) (changed bool) {
 	for v := range f.Instrs() {
 		for i, operand := range v.Operands() {
 			if operand.op == OpLocalMetadata {
@@ -92,13 +92,13 @@ func (m *Module) ReplaceConstants(replacements map[*Value]*Value) {
 		return
 	}
 	m.mustBeThawed()
-	mapper := NewConstantMapper(func(v *Value) *Value { return replacements[v] })
+	mapper := newConstantMapper(func(v *Value) *Value { return replacements[v] })
 	for g := range m.Globals() {
 		for slot := range g.constantSlots {
 			*slot = mapper.Map(*slot)
 		}
 		if g.function != nil {
-			mapper.MapBody(g.function)
+			mapper.mapBody(g.function)
 		}
 	}
 	changed := map[*Metadata]*Metadata{}
@@ -113,7 +113,7 @@ func (m *Module) ReplaceConstants(replacements map[*Value]*Value) {
 // forgetRemovedGlobals gives poison to the debug records, and null to the nodes, that mention a
 // global that is no longer in the module.
 func (m *Module) forgetRemovedGlobals() {
-	mapper := NewConstantMapper(func(v *Value) *Value {
+	mapper := newConstantMapper(func(v *Value) *Value {
 		g, _ := v.AsGlobal()
 		if f, _, ok := v.AsBlockAddress(); ok {
 			g = &f.Global

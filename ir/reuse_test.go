@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/ir-opt/iropt/analysis/verify"
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/text"
 )
@@ -26,17 +27,17 @@ func TestErasedInstructionIsReusedOnlyAfterRecycle(t *testing.T) {
 	f, a, b := chain(t)
 	var arena ir.Arena
 	f.SetArena(&arena)
-	arena.Recycle()
+	private.IR.Recycle(&arena)
 	erased := b.Next()
 	erased.Erase()
 	if early := ir.Before(b).Binary(ir.OpXor, a, a); early == erased {
 		t.Error("it was reused while a pass could still hold it")
 	}
-	arena.Recycle()
+	private.IR.Recycle(&arena)
 	if late := ir.Before(b).Binary(ir.OpAdd, a, a); late != erased || late.Name() != "" || late.Flags() != 0 {
 		t.Errorf("got %v, want the erased instruction's memory with nothing of its contents", late)
 	}
-	if err := verify.Module(f.Module(), 1); err != nil {
+	if err := verify.Module(f.Module(), verify.Options{Workers: 1}); err != nil {
 		t.Error(err)
 	}
 }
@@ -48,11 +49,11 @@ func TestEditsUnsettle(t *testing.T) {
 		"an operand loses a use":   func(a, b *ir.Value) { b.Next().Erase() },
 	} {
 		_, a, b := chain(t)
-		a.Settle()
-		if b.Settle(); !b.IsSettled() {
+		private.IR.Settle(a)
+		if private.IR.Settle(b); !private.IR.IsSettled(b) {
 			t.Fatal("it was never settled")
 		}
-		if edit(a, b); b.IsSettled() {
+		if edit(a, b); private.IR.IsSettled(b) {
 			t.Errorf("still settled after %s", name)
 		}
 	}

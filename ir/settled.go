@@ -5,10 +5,10 @@ package ir
 
 // Settle marks an instruction as one that a peephole pass has looked at and left alone. The mark goes
 // when the instruction gets another operand or loses a use. A clone has none.
-func (v *Value) Settle() { v.settled = true }
+func (internals) Settle(v *Value) { v.settled = true }
 
-// IsSettled reports whether v has the mark of [Value.Settle], and so has each instruction that it uses.
-func (v *Value) IsSettled() bool {
+// IsSettled reports whether v has the mark of Settle, and so has each instruction that it uses.
+func (internals) IsSettled(v *Value) bool {
 	if !v.settled {
 		return false
 	}
@@ -21,7 +21,7 @@ func (v *Value) IsSettled() bool {
 }
 
 // SettleLike gives a copy the mark of its original, if its operands are of the same kinds.
-func (v *Value) SettleLike(original *Value) {
+func (internals) SettleLike(v, original *Value) {
 	for i, u := range v.operands() {
 		if was := original.Operand(i); u.value.op != was.op || was.op == OpArgument {
 			return

@@ -16,6 +16,19 @@ type Source struct {
 	Text string
 }
 
+// ReadOptions adjust the reader of any format. The zero value reads the module as it is, on all cores.
+type ReadOptions struct {
+	// Workers is how many goroutines read; 0 means one for each core. It never changes the module.
+	Workers int
+	// Triple and DataLayout, where set, replace those in the input.
+	Triple, DataLayout string
+	// KeepData lets the module point into the input, which saves a copy of it. The caller must then
+	// never change those bytes.
+	KeepData bool
+	// Warn, if set, is told of what is dropped from the module.
+	Warn func(*Error)
+}
+
 // An Error is a fault in a module, with its place in the source if that is known.
 type Error struct {
 	Source  Source
@@ -34,10 +47,10 @@ func (s Source) LineColumn(pos Pos) (line, column int) {
 }
 
 // Error returns "file:line:column: error: message", the source line, a caret, and the detail.
-func (e *Error) Error() string { return e.Format("error") }
+func (e *Error) Error() string { return e.Text("error") }
 
-// Format is Error with another word for the severity, such as "warning".
-func (e *Error) Format(severity string) string {
+// Text is Error with another word for the severity, such as "warning".
+func (e *Error) Text(severity string) string {
 	const longestMessage, longestDetail = 600, 2000
 	var b strings.Builder
 	line, column := e.Source.LineColumn(e.Pos)

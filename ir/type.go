@@ -4,12 +4,14 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/ir-opt/iropt/internal/inputlimit"
 	"github.com/ir-opt/iropt/internal/intern"
 	"github.com/ir-opt/iropt/ir/apfloat"
 )
 
 // Limits on what the readers accept.
 const (
+	MaxInputSize = inputlimit.Size // in bytes
 	MaxIntWidth  = 1 << 23
 	MaxAddrSpace = 1<<24 - 1
 	MaxNesting   = 10_000 // of types, constants and inline metadata

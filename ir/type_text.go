@@ -6,18 +6,18 @@ import (
 	"github.com/ir-opt/iropt/ir/apfloat"
 )
 
-// TypeNumbers gives the numbers by which a printed module calls its structs that have no name.
-type TypeNumbers map[*Type]int
+// typeNumbers gives the numbers by which a printed module calls its structs that have no name.
+type typeNumbers = map[*Type]int
 
 // longestCachedText bounds the text that a type or attribute set keeps ready, so that deep
 // nesting does not cost quadratic space.
 const longestCachedText = 512
 
 // String returns t as it is written in an operand.
-func (t *Type) String() string { return string(t.Append(nil, nil)) }
+func (t *Type) String() string { return string(t.append(nil, nil)) }
 
-// Append appends t as it is written in an operand. numbers may be nil.
-func (t *Type) Append(dst []byte, numbers TypeNumbers) []byte {
+// append appends t as it is written in an operand. numbers may be nil.
+func (t *Type) append(dst []byte, numbers typeNumbers) []byte {
 	if t.text != "" {
 		return append(dst, t.text...)
 	}
@@ -46,7 +46,7 @@ var floatTypeNames = [...]string{
 	apfloat.X87: "x86_fp80", apfloat.Quad: "fp128", apfloat.DoubleDouble: "ppc_fp128",
 }
 
-func (t *Type) appendUncached(dst []byte, numbers TypeNumbers) []byte {
+func (t *Type) appendUncached(dst []byte, numbers typeNumbers) []byte {
 	switch t.kind {
 	case IntType:
 		return strconv.AppendUint(append(dst, 'i'), t.count, 10)
@@ -67,7 +67,7 @@ func (t *Type) appendUncached(dst []byte, numbers TypeNumbers) []byte {
 	case StructType:
 		return t.appendStruct(dst, numbers)
 	case FuncType:
-		dst = appendTypes(append(t.elem.Append(dst, numbers), " ("...), t.fields, numbers)
+		dst = appendTypes(append(t.elem.append(dst, numbers), " ("...), t.fields, numbers)
 		if t.flag && len(t.fields) > 0 {
 			dst = append(dst, ", "...)
 		}
@@ -78,7 +78,7 @@ func (t *Type) appendUncached(dst []byte, numbers TypeNumbers) []byte {
 	case TargetType:
 		dst = AppendQuoted(append(dst, "target("...), t.name)
 		for _, param := range t.fields {
-			dst = param.Append(append(dst, ", "...), numbers)
+			dst = param.append(append(dst, ", "...), numbers)
 		}
 		for _, n := range t.ints {
 			dst = strconv.AppendUint(append(dst, ", "...), uint64(n), 10)
@@ -88,13 +88,13 @@ func (t *Type) appendUncached(dst []byte, numbers TypeNumbers) []byte {
 	return append(dst, simpleTypeNames[t.kind]...)
 }
 
-func (t *Type) appendRepeated(dst []byte, numbers TypeNumbers) []byte {
-	return t.elem.Append(append(strconv.AppendUint(dst, t.count, 10), " x "...), numbers)
+func (t *Type) appendRepeated(dst []byte, numbers typeNumbers) []byte {
+	return t.elem.append(append(strconv.AppendUint(dst, t.count, 10), " x "...), numbers)
 }
 
-func (t *Type) appendStruct(dst []byte, numbers TypeNumbers) []byte {
+func (t *Type) appendStruct(dst []byte, numbers typeNumbers) []byte {
 	if !t.named {
-		return t.AppendBody(dst, numbers)
+		return t.appendBody(dst, numbers)
 	}
 	if t.name != "" {
 		return AppendName(append(dst, '%'), t.name)
@@ -105,8 +105,8 @@ func (t *Type) appendStruct(dst []byte, numbers TypeNumbers) []byte {
 	return append(dst, `%"<unnamed>"`...)
 }
 
-// AppendBody appends the fields of a struct, as they are written in its definition.
-func (t *Type) AppendBody(dst []byte, numbers TypeNumbers) []byte {
+// appendBody appends the fields of a struct, as they are written in its definition.
+func (t *Type) appendBody(dst []byte, numbers typeNumbers) []byte {
 	if t.opaque {
 		return append(dst, "opaque"...)
 	}
@@ -124,12 +124,12 @@ func (t *Type) AppendBody(dst []byte, numbers TypeNumbers) []byte {
 	return dst
 }
 
-func appendTypes(dst []byte, types []*Type, numbers TypeNumbers) []byte {
+func appendTypes(dst []byte, types []*Type, numbers typeNumbers) []byte {
 	for i, t := range types {
 		if i > 0 {
 			dst = append(dst, ", "...)
 		}
-		dst = t.Append(dst, numbers)
+		dst = t.append(dst, numbers)
 	}
 	return dst
 }

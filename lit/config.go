@@ -1,7 +1,6 @@
 package lit
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -72,17 +71,17 @@ func readConfig(dir string) (*config, error) {
 		return nil, err
 	}
 	c := new(config)
-	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(c); err == io.EOF {
 		return nil, fmt.Errorf("%s: the file is empty; write {} for no settings", path)
 	} else if err != nil {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			path += fmt.Sprint(":", 1+bytes.Count(text[:syntax.Offset], []byte("\n")))
+			path += fmt.Sprint(":", 1+strings.Count(text[:syntax.Offset], "\n"))
 		}
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	if len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0 {
+	if len(strings.TrimSpace(text[decoder.InputOffset():])) > 0 {
 		return nil, fmt.Errorf("%s: text after the closing brace", path)
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Substitutions)) {

@@ -120,7 +120,7 @@ func (r *Runner) judge(ctx context.Context, result *Result, overrides map[string
 	if err != nil {
 		return err
 	}
-	script, err := parseScript(test.Name, string(text))
+	script, err := parseScript(test.Name, text)
 	if err != nil {
 		return err
 	}

@@ -65,11 +65,11 @@ func rewrite(data []byte, outputs []checkgen.Output) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	mark, isUTF8 := bytes.CutSuffix(data, text)
+	mark, isUTF8 := bytes.CutSuffix(data, []byte(text))
 	if !isUTF8 {
 		return nil, errors.New("the file is UTF-16; save it as UTF-8")
 	}
-	updated, err := checkgen.Rewrite(string(text), outputs)
+	updated, err := checkgen.Rewrite(text, outputs)
 	return slices.Concat(mark, []byte(updated)), err
 }
 

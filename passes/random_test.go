@@ -54,7 +54,7 @@ func checkWhole(t *testing.T, seed uint64, after *ir.Module) {
 	if target == nil || target.Linkage.IsLocal() || text.String(before) == text.String(after) {
 		return
 	}
-	checker := refine.New(refine.Options{TestOnly: true, Trials: instrument.ValidationTrials, CalleesWrite: true})
+	checker := refine.New(refine.Options{TestOnly: true, Trials: instrument.DefaultTrials, CalleesWrite: true})
 	if r := checker.Check(t.Context(), before.Function(irgen.FunctionName), target); r.Verdict == refine.Refuted {
 		t.Fatalf("-random.seed=%d: %v\n\ninput:\n%s\noutput:\n%s", seed, r, text.String(before), text.String(after))
 	}

@@ -7,7 +7,8 @@ import (
 
 	"github.com/ir-opt/iropt/analysis/callgraph"
 	"github.com/ir-opt/iropt/internal/parallel"
-	"github.com/ir-opt/iropt/ir"
+	"github.com/ir-opt/iropt/internal/private"
+	"github.com/ir-opt/iropt/internal/turn"
 )
 
 // bottomUp schedules a call-graph stage. A component is ready when its callees are finished, and a
@@ -51,7 +52,7 @@ func (r *run) runCallGraphStage(groups []group) {
 		change |= s.change
 		r.main.log.absorb([]log{s.log})
 		for _, f := range s.functions {
-			f.SetTurn(nil)
+			private.IR.SetTurn(f, nil)
 		}
 	}
 	if change != Unchanged {
@@ -69,15 +70,15 @@ func (r *run) runCallGraphStage(groups []group) {
 }
 
 func newBottomUp(r *run, groups []group) *bottomUp {
-	graph := callgraph.New(r.module, r.Workers)
+	graph := callgraph.New(r.module, callgraph.Options{Workers: r.Workers})
 	n := len(graph.Components())
 	b := &bottomUp{run: r, groups: groups, graph: graph, components: make([]Component, n), unfinished: n}
 	b.progress.L = &b.mu
 	for i, component := range graph.Components() {
 		s := &b.components[i]
-		s.stage, s.index, s.turn, s.functions = b, i, ir.NewTurn(i), slices.Clip(component.Functions)
+		s.stage, s.index, s.turn, s.functions = b, i, turn.New(i), slices.Clip(component.Functions)
 		for _, f := range s.functions {
-			f.SetTurn(s.turn)
+			private.IR.SetTurn(f, s.turn)
 			state := &r.states[f.ID()]
 			clear(state.quiet[:]) // its callees are about to gain attributes
 			s.members = append(s.members, member{state: state})

@@ -2,6 +2,8 @@ package pipeline
 
 import (
 	"github.com/ir-opt/iropt/analysis/callgraph"
+	"github.com/ir-opt/iropt/internal/private"
+	"github.com/ir-opt/iropt/internal/turn"
 	"github.com/ir-opt/iropt/ir"
 )
 
@@ -14,7 +16,7 @@ import (
 type Component struct {
 	stage     *bottomUp
 	index     int
-	turn      *ir.Turn
+	turn      *turn.Turn
 	functions []*ir.Function
 	members   []member // beside functions
 	log       log
@@ -32,7 +34,7 @@ type Component struct {
 func (s *Component) Functions() []*ir.Function { return s.functions }
 
 // Contains reports, in constant time, whether f is in the component.
-func (s *Component) Contains(f *ir.Function) bool { return f.Turn() == s.turn }
+func (s *Component) Contains(f *ir.Function) bool { return private.IR.Turn(f) == s.turn }
 
 // IsRecursive reports whether the component had a cycle of direct calls when the stage began.
 func (s *Component) IsRecursive() bool { return s.stage.graph.Components()[s.index].Recursive }
@@ -45,11 +47,11 @@ func (s *Component) Graph() *callgraph.Graph { return s.stage.graph }
 // not change again in this stage. All that the component called at the start, however indirectly,
 // is. For a callee that was found since, IsFinished may wait, and its answer never depends on timing.
 func (s *Component) IsFinished(f *ir.Function) bool {
-	turn := f.Turn()
-	if turn == nil || turn.Order() >= s.index {
+	theirs := private.IR.Turn(f)
+	if theirs == nil || theirs.Order() >= s.index {
 		return false
 	}
-	turn.Wait()
+	theirs.Wait()
 	// After a failure or a cancellation the body may be broken, and the result no longer matters.
 	return !s.stage.failure.isBefore(s.index) && !s.stage.run.cancelled.Load()
 }
@@ -58,7 +60,7 @@ func (s *Component) IsFinished(f *ir.Function) bool {
 // module. It must have a body by the time that the pass returns. All passes of the stage then run
 // on the component once more.
 func (s *Component) Add(f *ir.Function) {
-	f.SetTurn(s.turn)
+	private.IR.SetTurn(f, s.turn)
 	f.SetArena(s.functions[0].Arena())
 	s.functions[0].AddHelper(&f.Global)
 	s.functions = append(s.functions, f)

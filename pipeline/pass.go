@@ -24,7 +24,13 @@ func (change Change) If(happened bool) Change {
 type Pass interface {
 	// Info returns what all kinds of pass have in common.
 	Info() Info
+	isPass()
 }
+
+func (FunctionPass) isPass()  {}
+func (CallGraphPass) isPass() {}
+func (ModulePass) isPass()    {}
+func (Sequence) isPass()      {}
 
 // A Kind is the part of a module that a pass works on.
 type Kind uint8

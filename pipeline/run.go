@@ -9,6 +9,7 @@ import (
 
 	"github.com/ir-opt/iropt/analysis"
 	"github.com/ir-opt/iropt/internal/parallel"
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 )
 
@@ -164,7 +165,7 @@ func compact(f *ir.Function) {
 // recycle is for when no pass is under way on the worker, and its cache is empty.
 func (c *Context) recycle() {
 	if c.run.ReuseErased {
-		c.arena.Recycle()
+		private.IR.Recycle(&c.arena)
 	}
 }
 

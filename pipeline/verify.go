@@ -13,13 +13,13 @@ import (
 const faultInvalid = "left invalid IR"
 
 func (r *run) verifyInput() {
-	err := verify.Module(r.module, r.Workers)
+	err := verify.Module(r.module, verify.Options{Workers: r.Workers})
 	if broken, ok := errors.AsType[*verify.DebugInfoError](err); ok {
 		warning := *broken.Fault
 		warning.Message = "ignoring invalid debug info: " + warning.Message
 		r.main.log.add(event{warning: &warning})
 		debuginfo.Strip(r.module)
-		err = verify.Module(r.module, r.Workers)
+		err = verify.Module(r.module, verify.Options{Workers: r.Workers})
 	}
 	r.main.Fail(err)
 	r.verifiedIDs = r.module.GlobalIDLimit()
@@ -50,7 +50,7 @@ func (r *run) verifyChanges() (err error) {
 		slices.ContainsFunc(slices.Concat(r.module.Variables(), r.module.Aliases(), r.module.IFuncs()), isNew)
 	r.unverified, r.verifiedIDs = false, r.module.GlobalIDLimit()
 	if whole {
-		return verify.Module(r.module, r.Workers)
+		return verify.Module(r.module, verify.Options{Workers: r.Workers})
 	}
 	faults := make([]error, len(changed))
 	parallel.For(r.Workers, len(changed), func(worker, i int) {

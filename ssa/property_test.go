@@ -38,7 +38,7 @@ func drawProgram(t *rapid.T, f *ir.Function, blocks []*ir.Block) program {
 
 // check verifies the function, and follows a random path on which each read must give the last assignment.
 func (p program) check(t *rapid.T) {
-	if err := verify.Module(p.f.Module(), 1); err != nil {
+	if err := verify.Module(p.f.Module(), verify.Options{Workers: 1}); err != nil {
 		t.Fatal(err)
 	}
 	phis := map[*ir.Value]*ir.Value{}

@@ -45,11 +45,11 @@ func (a *Arena[ID, T]) At(id ID) *T {
 // Remove removes an item. The module is invalid for as long as anything refers to it.
 func (a *Arena[ID, T]) Remove(id ID) { a.items[id] = nil }
 
-// Bound returns a number greater than every ID, which is the length of a side table.
-func (a *Arena[ID, T]) Bound() int { return len(a.items) }
+// IDLimit returns a number greater than every ID, which is the length of a side table.
+func (a *Arena[ID, T]) IDLimit() int { return len(a.items) }
 
-// Count returns the number of items.
-func (a *Arena[ID, T]) Count() int {
+// Len returns the number of items.
+func (a *Arena[ID, T]) Len() int {
 	n := 0
 	for range a.All() {
 		n++
@@ -83,7 +83,7 @@ func (a *Arena[ID, T]) remove(id uint32)   { a.Remove(ID(id)) }
 
 // A space is an arena of any kind.
 type space interface {
-	Bound() int
+	IDLimit() int
 	has(id uint32) bool
 	remove(id uint32)
 }
@@ -144,7 +144,7 @@ type perItem[T any] [kindLimit][]T
 
 func newPerItem[T any](m *Module) (table perItem[T]) {
 	for kind := range kindLimit {
-		table[kind] = make([]T, m.space(kind).Bound())
+		table[kind] = make([]T, m.space(kind).IDLimit())
 	}
 	return table
 }

@@ -52,11 +52,11 @@ func (m *Module) placement(item Ref) (target Ref, active, fits bool) {
 	switch item.Kind {
 	case KindElem:
 		if elem := m.Elems.At(ElemID(item.ID)); elem.Mode == Active {
-			return elem.Table.Ref(), true, within(elem.Offset, len(elem.Items), uint64(m.Tables.At(elem.Table).Min))
+			return elem.Table.Ref(), true, within(elem.Offset, len(elem.Items), m.Tables.At(elem.Table).Min)
 		}
 	case KindData:
 		if data := m.Datas.At(DataID(item.ID)); data.Mode == Active {
-			return data.Memory.Ref(), true, within(data.Offset, len(data.Bytes), uint64(m.Memories.At(data.Memory).Min)*PageSize)
+			return data.Memory.Ref(), true, within(data.Offset, len(data.Bytes), m.Memories.At(data.Memory).Min*PageSize)
 		}
 	}
 	return Ref{}, false, false

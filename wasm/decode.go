@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+
+	"github.com/ir-opt/iropt/internal/inputlimit"
 )
 
 // Magic is how every module in the binary format begins.
@@ -51,9 +53,9 @@ var sections = [...]struct {
 	{sectionData, "data", (*decoder).datas, (*encoder).datas},
 }
 
-// Options adjusts work on a whole module. No result or error depends on it.
+// Options adjust work on a whole module. No result or error depends on it.
 type Options struct {
-	// Workers is how many function bodies are handled at once; 0 means one per processor.
+	// Workers is how many function bodies are handled at once; 0 means one for each core.
 	Workers int
 }
 
@@ -96,8 +98,8 @@ func Decode(data []byte, options Options) (*Module, error) {
 }
 
 func (d *decoder) header() {
-	if len(d.data) > MaxSize {
-		d.failf(0, "the input exceeds the limit of %d bytes", MaxSize)
+	if len(d.data) > MaxInputSize {
+		d.failf(0, "%v", inputlimit.Err)
 	}
 	if !bytes.HasPrefix(d.data, []byte(Magic)) {
 		d.failf(0, `not a binary WebAssembly module: it does not begin with "\0asm"`)
@@ -168,8 +170,8 @@ func (d *decoder) checkCounts(end int) {
 	if len(d.defined) != len(d.bodies) {
 		d.failf(end, "the function section has %d entries and the code section %d", len(d.defined), len(d.bodies))
 	}
-	if d.dataTotal != nil && uint(*d.dataTotal) != uint(d.m.Datas.Bound()) {
-		d.failf(end, "the data count is %d and the data section has %d entries", *d.dataTotal, d.m.Datas.Bound())
+	if d.dataTotal != nil && uint(*d.dataTotal) != uint(d.m.Datas.IDLimit()) {
+		d.failf(end, "the data count is %d and the data section has %d entries", *d.dataTotal, d.m.Datas.IDLimit())
 	}
 }
 
@@ -277,9 +279,9 @@ func (d *decoder) limits() (limits Limits, shared bool) {
 	case flags&limitsPageSize != 0:
 		d.check(start, proposalPageSizes.neededBy("a page size"))
 	}
-	limits.Min = d.u32()
+	limits.Min = uint64(d.u32())
 	if flags&limitsHasMax != 0 {
-		limits.Max, limits.HasMax = d.u32(), true
+		limits.Max, limits.HasMax = uint64(d.u32()), true
 	}
 	return limits, flags&limitsShared != 0
 }

@@ -180,7 +180,7 @@ func TestWorkersChangeNothing(t *testing.T) {
 	_, first := wasm.Decode(invalid, wasm.Options{Workers: 1})
 	for _, workers := range []int{2, 7, 1000} {
 		options := wasm.Options{Workers: workers}
-		if got, _ := m.Encode(wasm.EncodeOptions{Options: options, Compact: true}); !bytes.Equal(got, valid) {
+		if got, _ := m.Encode(wasm.EncodeOptions{Workers: workers, Compact: true}); !bytes.Equal(got, valid) {
 			t.Errorf("%d workers give other bytes", workers)
 		}
 		if _, err := wasm.Decode(invalid, options); err == nil || err.Error() != first.Error() {

@@ -7,9 +7,10 @@ import (
 	"github.com/ir-opt/iropt/internal/parallel"
 )
 
-// EncodeOptions adjusts [Module.Encode].
+// EncodeOptions adjust [Module.Encode].
 type EncodeOptions struct {
-	Options
+	// Workers is how many function bodies are handled at once; 0 means one for each core.
+	Workers int
 	// Compact writes equal types once, and gives the shortest indices to the
 	// functions, globals and types that are used most.
 	Compact bool
@@ -33,12 +34,13 @@ type encodedBody struct {
 // integer in its shortest form. It does not change the module. Code offsets may
 // differ from those that were decoded: see [Module.DropDebugInfo].
 func (m *Module) Encode(options EncodeOptions) ([]byte, error) {
-	if err := m.Validate(options.Options); err != nil {
+	workers := Options{Workers: options.Workers}
+	if err := m.Validate(workers); err != nil {
 		return nil, err
 	}
 	e := &encoder{m: m, layout: newLayout(m, options.Compact)}
 	e.indices = &e.index
-	e.encodeBodies(options.Options)
+	e.encodeBodies(workers)
 	e.buf = append(make([]byte, 0, e.sizeHint()), Magic+version...)
 	for position, section := range sections {
 		e.customs(m.Customs, position+1)

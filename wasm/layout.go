@@ -84,7 +84,7 @@ func (l *layout) orderByUse(m *Module, sameType []uint32) {
 
 // canonicalTypes maps the ID of each type to the lowest one with the same signature.
 func (m *Module) canonicalTypes() []uint32 {
-	same := make([]uint32, m.Types.Bound())
+	same := make([]uint32, m.Types.IDLimit())
 	seen := map[string]uint32{}
 	var w writer
 	for id, t := range m.Types.All() {

@@ -13,7 +13,7 @@ import (
 // it is exported, or if it has a reference that might leave the module.
 func (m *Module) MergeFuncs(options Options) (removed int) {
 	g := merger{shapes: m.funcShapes(options), pinned: m.funcsWithIdentity(), seen: map[string]FuncID{}}
-	g.leader = make([]FuncID, m.Funcs.Bound())
+	g.leader = make([]FuncID, m.Funcs.IDLimit())
 	for id := range g.leader {
 		g.leader[id] = FuncID(id)
 	}
@@ -62,7 +62,7 @@ func (m *Module) funcShapes(options Options) []funcShape {
 	}
 	indices[KindType] = m.canonicalTypes()
 
-	shapes := make([]funcShape, m.Funcs.Bound())
+	shapes := make([]funcShape, m.Funcs.IDLimit())
 	keys := make([][]byte, len(defined))
 	m.encodeEach(options, defined, &indices, func(i int, f *Func, encoded []byte) {
 		key := writer{buf: bytes.Clone(encoded), indices: &indices}
@@ -147,7 +147,7 @@ func (g *merger) classify(id FuncID) {
 // funcsWithIdentity tells, by ID, which functions the host might get a reference
 // to. WebAssembly itself cannot compare references to functions.
 func (m *Module) funcsWithIdentity() []bool {
-	pinned, escapes := make([]bool, m.Funcs.Bound()), false
+	pinned, escapes := make([]bool, m.Funcs.IDLimit()), false
 	for _, export := range m.Exports {
 		escapes = escapes || m.carriesFuncRefs(export.Item)
 		if export.Item.Kind == KindFunc {

@@ -191,7 +191,7 @@ func (m *Module) items(kinds ...Kind) iter.Seq[Ref] {
 	return func(yield func(Ref) bool) {
 		for _, kind := range kinds {
 			space := m.space(kind)
-			for id := range uint32(space.Bound()) {
+			for id := range uint32(space.IDLimit()) {
 				if space.has(id) && !yield(Ref{kind, id}) {
 					return
 				}

@@ -6,9 +6,8 @@ import (
 	"math/bits"
 )
 
-// An Op is the operation of an instruction. Its low byte is the opcode, and the
-// byte above tells the prefix: 0 for none, then 0xFC, 0xFD and 0xFE.
-type Op uint16
+// An Op is the operation of an instruction. Its number is not that of the binary format.
+type Op uint16 // the low byte is the opcode, and the next the prefix: 0 for none, then 0xFC, 0xFD and 0xFE
 
 const (
 	opLimit = 0x400

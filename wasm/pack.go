@@ -24,13 +24,13 @@ func (m *Module) PackData() (saved int) {
 	}
 	// An active segment is empty by the time code runs, so code that names one is
 	// as well served by an empty passive one.
-	named := make([]bool, m.Datas.Bound())
+	named := make([]bool, m.Datas.IDLimit())
 	m.walk(func(kind Kind, id *uint32) {
 		if kind == KindData {
 			named[*id] = true
 		}
 	})
-	room := maxDataSegments - (m.Datas.Count() - len(ids))
+	room := maxDataSegments - (m.Datas.Len() - len(ids))
 	for _, id := range ids {
 		data := m.Datas.At(id)
 		saved += headerSize(data.Offset.Bits(), len(data.Bytes)) + len(data.Bytes)

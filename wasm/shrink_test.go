@@ -72,8 +72,8 @@ func TestMergeFuncs(t *testing.T) {
 		{"returned", twins + `(elem declare func $a $b) (func $x (result funcref) ref.func $a) (func $y (export "y") (result funcref) ref.func $b)`, "a b x y"},
 	} {
 		m := parse(t, test.text)
-		before := m.Funcs.Count()
-		if removed := m.MergeFuncs(wasm.Options{}); funcNames(m) != test.left || removed != before-m.Funcs.Count() {
+		before := m.Funcs.Len()
+		if removed := m.MergeFuncs(wasm.Options{}); funcNames(m) != test.left || removed != before-m.Funcs.Len() {
 			t.Errorf("%s: left %q after removing %d, want %q", test.name, funcNames(m), removed, test.left)
 		}
 		decode(t, encode(t, m, true))
@@ -114,8 +114,8 @@ func TestPackDataKeepsWithinEngineLimit(t *testing.T) {
 	pair := make([]byte, 60)
 	pair[0], pair[12] = 1, 1
 	m.Datas.Add(wasm.Data{Offset: wasm.Const(wasm.I32Const(0)), Bytes: bytes.Repeat(pair, 60000)})
-	if m.PackData(); m.Datas.Count() < 60000 || m.Datas.Count() > 100000 {
-		t.Errorf("%d segments, want about one for each pair of bytes", m.Datas.Count())
+	if m.PackData(); m.Datas.Len() < 60000 || m.Datas.Len() > 100000 {
+		t.Errorf("%d segments, want about one for each pair of bytes", m.Datas.Len())
 	}
 }
 
@@ -144,7 +144,7 @@ func randomProgram(seed uint64, n int) *wasm.Module {
 	random := rand.New(rand.NewPCG(seed, 0))
 	m := new(wasm.Module)
 	m.Exports = []wasm.Export{{Name: "memory", Item: m.Memories.Add(wasm.Memory{Limits: wasm.Limits{Min: 1}}).Ref()}}
-	slots := wasm.Elem{Table: m.Tables.Add(wasm.Table{Type: wasm.FuncRef, Limits: wasm.Limits{Min: uint32(n)}}), Type: wasm.FuncRef, Offset: wasm.Const(wasm.I32Const(0))}
+	slots := wasm.Elem{Table: m.Tables.Add(wasm.Table{Type: wasm.FuncRef, Limits: wasm.Limits{Min: uint64(n)}}), Type: wasm.FuncRef, Offset: wasm.Const(wasm.I32Const(0))}
 	for i := range int32(3) {
 		data := make([]byte, random.IntN(41))
 		for range len(data) / 8 {

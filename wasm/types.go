@@ -79,7 +79,7 @@ func (m *Module) BlockSignature(t BlockType) (params, results []ValType) {
 
 // Limits bound the size of a table in elements, or of a memory in pages.
 type Limits struct {
-	Min, Max uint32
+	Min, Max uint64
 	HasMax   bool
 }
 

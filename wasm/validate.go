@@ -4,17 +4,19 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 
+	"github.com/ir-opt/iropt/internal/inputlimit"
 	"github.com/ir-opt/iropt/internal/parallel"
 )
 
 // The limits on a valid module, beyond those of the specification. MaxParams and
 // MaxLocals are those of the JavaScript API, which browsers hold to.
 const (
-	MaxSize     = 1<<31 - 1 // bytes of input
-	MaxParams   = 1000      // parameters of a type, and also its results
-	MaxLocals   = 50000     // locals of a function, with its parameters
-	MaxOperands = 1 << 20   // values on a function's operand stack
+	MaxInputSize = inputlimit.Size // bytes of input
+	MaxParams    = 1000            // parameters of a type, and also its results
+	MaxLocals    = 50000           // locals of a function, with its parameters
+	MaxOperands  = 1 << 20         // values on a function's operand stack
 )
 
 // Validate checks a module that was built or edited. The error, if any, is an [*Error].
@@ -140,6 +142,9 @@ func (l Limits) check() error {
 	if l.HasMax && l.Min > l.Max {
 		return fmt.Errorf("the minimum size %d is greater than the maximum %d", l.Min, l.Max)
 	}
+	if l.Min > math.MaxUint32 || l.HasMax && l.Max > math.MaxUint32 {
+		return errors.New("a size must fit in 32 bits")
+	}
 	return nil
 }
 
@@ -245,7 +250,7 @@ func (m *Module) checkStart() error {
 // declaredFuncs tells, by ID, which functions a ref.func in a body may name in
 // the binary format: those that an export, a global or an element segment does.
 func (m *Module) declaredFuncs() []bool {
-	declared := make([]bool, m.Funcs.Bound())
+	declared := make([]bool, m.Funcs.IDLimit())
 	declare := func(kind Kind, id *uint32) {
 		if kind == KindFunc {
 			declared[*id] = true

@@ -70,9 +70,9 @@ func (w *writer) limits(limits Limits, flags byte) {
 		flags |= limitsHasMax
 	}
 	w.byte(flags)
-	w.u32(limits.Min)
+	w.u32(uint32(limits.Min))
 	if limits.HasMax {
-		w.u32(limits.Max)
+		w.u32(uint32(limits.Max))
 	}
 }
 

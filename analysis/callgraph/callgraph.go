@@ -28,11 +28,17 @@ type Component struct {
 	Recursive bool // it has several functions, or its one function calls itself
 }
 
-// New returns the call graph of m. It reads the bodies on that many goroutines, or with 0 on all cores.
-func New(m *ir.Module, workers int) *Graph {
+// Options adjust [New]. The zero value uses all cores.
+type Options struct {
+	// Workers is how many goroutines read bodies; 0 means one for each core. It never changes the graph.
+	Workers int
+}
+
+// New returns the call graph of m.
+func New(m *ir.Module, options Options) *Graph {
 	g := &Graph{module: m, nodes: make([]node, m.GlobalIDLimit())}
 	functions := m.Functions()
-	parallel.For(parallel.Workers(workers), len(functions), func(_, i int) {
+	parallel.For(parallel.Workers(options.Workers), len(functions), func(_, i int) {
 		g.nodes[functions[i].ID()].scan(functions[i])
 	})
 	for global := range m.Globals() {

@@ -36,7 +36,7 @@ define void @passed() { ret void }
 define void @virtual() { ret void }
 define void @mistyped() { ret void }
 declare void @llvm.donothing()`)
-	g := callgraph.New(m, 0)
+	g := callgraph.New(m, callgraph.Options{})
 	var got []string
 	for _, c := range g.Components() {
 		f := c.Functions[0]
@@ -72,7 +72,7 @@ func TestComponentsAgainstClosure(t *testing.T) {
 			reaches[i][j] = reaches[i][j] || reaches[i][k] && reaches[k][j]
 		}
 		m := read(t, source.String())
-		g := callgraph.New(m, 2)
+		g := callgraph.New(m, callgraph.Options{Workers: 2})
 		for i, f := range m.Functions() {
 			own := g.ComponentOf(f)
 			if c := g.Components()[own]; !slices.Contains(c.Functions, f) || c.Recursive != reaches[i][i] {

@@ -1,7 +1,7 @@
 // Package lazyrange finds the range of an integer or pointer in one block or on one edge, by following
 // the branches that lead there back to its definition.
 //
-//	ranges := lazyrange.Analysis.Of(c.Cache)
+//	ranges := lazyrange.Of(c.Cache)
 //	truth, known := ranges.CompareOnEdge(ir.SLT, x, limit, from, to)
 //
 // A pointer counts as an integer of its width, of which only being null or not is learnt. A range holds
@@ -21,14 +21,17 @@ import (
 	"github.com/ir-opt/iropt/ir/constrange"
 )
 
-// Analysis gives a function's ranges. It needs no other analysis.
-var Analysis = &analysis.Key[Ranges]{
+// Key is the analysis. It needs no other.
+var Key = &analysis.Key[Ranges]{
 	Name: "lazy-value-info",
 	Compute: func(c *analysis.Cache, _ *ir.Function, r *Ranges) {
 		r.Clear()
 		r.cache, r.useDominators = c, false
 	},
 }
+
+// Of returns the ranges of the cache's function.
+func Of(c *analysis.Cache) *Ranges { return Key.Of(c) }
 
 const (
 	maxSteps = 400 // edges and definitions looked at for one question, which also bounds the recursion

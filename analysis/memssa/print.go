@@ -3,6 +3,7 @@ package memssa
 import (
 	"strconv"
 
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 )
 
@@ -19,7 +20,7 @@ func (g *Graph) Append(dst []byte) []byte {
 	}
 	var names ir.LocalNames
 	names.Reset(f)
-	printer := ir.NewPrinter(ir.Slots{})
+	printer := private.IR.NewPrinter(private.Slots{})
 	for b := range f.Blocks() {
 		dst = append(dst, names.Name(b.Label())+":\n"...)
 		if phi := g.linked(b).phi; phi != none {

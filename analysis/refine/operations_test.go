@@ -83,7 +83,7 @@ func agree(t *testing.T, checker *refine.Checker, random *rand.Rand, op operatio
 	b := ir.AtEnd(computing.NewBlock(""))
 	b.Ret(b.Insert(v.Clone()))
 
-	ran := interp.New(m, interp.Config{}).Run(t.Context(), computing)
+	ran := interp.New(m, interp.Options{}).Run(t.Context(), computing)
 	switch b = ir.AtEnd(constant.NewBlock("")); {
 	case ran.Choices != 0:
 		return

@@ -66,10 +66,12 @@ func (v Verdict) String() string {
 	return [...]string{"unknown", "only tested", "proved", "refuted"}[v]
 }
 
-// A Counterexample is an input on which the target does what the source cannot.
+// A Counterexample is an input on which the target does what the source cannot. Its String
+// method lays out its fields: Reason says what differs, Inputs are the arguments and then what was read
+// of memory and of calls, and Source and Target say what each function does.
 type Counterexample = witness.Counterexample
 
-// An Input is an argument, or a part of memory, in a [Counterexample].
+// An Input is an argument, or a part of memory, in a [Counterexample]. Its Name and Value are text.
 type Input = witness.Input
 
 // A Result is a verdict with its grounds.

@@ -39,7 +39,7 @@ func (p pair) functions(t testing.TB) (source, target *ir.Function) {
 	}
 	m, err := text.ReadString(p.name, declarations+define("src", p.source)+define("tgt", p.target), text.ReadOptions{})
 	if err == nil {
-		err = verify.Module(m, 1)
+		err = verify.Module(m, verify.Options{Workers: 1})
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -67,7 +67,7 @@ func verifyDebugInfo(t *testing.T, source string) error {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return verify.Module(m, 2)
+	return verify.Module(m, verify.Options{Workers: 2})
 }
 
 func TestDebugInfoRules(t *testing.T) {

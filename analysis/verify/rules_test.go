@@ -50,7 +50,7 @@ func read(t testing.TB, source string) *ir.Module {
 
 func TestRules(t *testing.T) {
 	for _, r := range readRules(t) {
-		err := verify.Module(read(t, r.source), 1)
+		err := verify.Module(read(t, r.source), verify.Options{Workers: 1})
 		if (err == nil) != (r.want == "") || err != nil && !strings.Contains(err.Error(), r.want) {
 			t.Errorf("got %v, want %q, for\n%s", err, r.want, r.source)
 		}

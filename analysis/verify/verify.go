@@ -23,13 +23,18 @@ func (e *DebugInfoError) Error() string { return e.Fault.Error() }
 // Unwrap returns the fault.
 func (e *DebugInfoError) Unwrap() error { return e.Fault }
 
+// Options adjust [Module]. The zero value uses all cores.
+type Options struct {
+	// Workers is how many goroutines check; 0 means one for each core. It never changes the result.
+	Workers int
+}
+
 // Module returns the first fault in m as an [*ir.Error], or a [*DebugInfoError] if only debug info
-// is at fault, or nil. Up to workers goroutines share the work, or for 0 one per core, and the result
-// does not depend on their number.
-func Module(m *ir.Module, workers int) error {
+// is at fault, or nil.
+func Module(m *ir.Module, options Options) error {
 	// Which worker meets a fault in shared metadata depends on timing, so workers only say whether
 	// there is one. A serial run then finds the first.
-	if workers = min(parallel.Workers(workers), numTasks(m)); workers > 1 && isSound(m, workers) {
+	if workers := min(parallel.Workers(options.Workers), numTasks(m)); workers > 1 && isSound(m, workers) {
 		return nil
 	}
 	c := newModuleChecker(m, newWalk(m))

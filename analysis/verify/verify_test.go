@@ -52,14 +52,14 @@ func TestBrokenEdits(t *testing.T) {
 		m := read(t, diamond)
 		entry := m.Function("f").Entry()
 		edit(parts{m, entry.First(), entry.Next().First(), entry.Next()})
-		if err := verify.Module(m, 1); err == nil || !strings.Contains(err.Error(), want) {
+		if err := verify.Module(m, verify.Options{Workers: 1}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }
 
 func TestErrorShowsThePlace(t *testing.T) {
-	err := verify.Module(read(t, strings.Replace(diamond, "ret i32 %p", "ret i32 %b", 1)), 1)
+	err := verify.Module(read(t, strings.Replace(diamond, "ret i32 %p", "ret i32 %b", 1)), verify.Options{Workers: 1})
 	var fault *ir.Error
 	if !errors.As(err, &fault) || !strings.HasPrefix(err.Error(), "test.ll:12:3: error: ") ||
 		fault.Detail != "  ret i32 %b\nin function @f" {
@@ -74,7 +74,7 @@ func TestFirstErrorForAnyWorkers(t *testing.T) {
 	}
 	m := read(t, source.String()+"!0 = !{}\n!1 = !{!0}")
 	for _, workers := range []int{1, 2, 16} {
-		if err := verify.Module(m, workers); err == nil || !strings.HasSuffix(err.Error(), "@f50") {
+		if err := verify.Module(m, verify.Options{Workers: workers}); err == nil || !strings.HasSuffix(err.Error(), "@f50") {
 			t.Errorf("with %d workers: %v", workers, err)
 		}
 	}
@@ -84,11 +84,11 @@ func TestBrokenDebugInfoComesLast(t *testing.T) {
 	m := read(t, diamond)
 	m.AddNamedNodes("llvm.dbg.cu", m.MDTuple())
 	var onlyDebug *verify.DebugInfoError
-	if err := verify.Module(m, 2); !errors.As(err, &onlyDebug) {
+	if err := verify.Module(m, verify.Options{Workers: 2}); !errors.As(err, &onlyDebug) {
 		t.Errorf("got %v, want a fault in debug info", err)
 	}
 	m.Function("other").Entry().Last().Erase()
-	if err := verify.Module(m, 2); err == nil || errors.As(err, &onlyDebug) {
+	if err := verify.Module(m, verify.Options{Workers: 2}); err == nil || errors.As(err, &onlyDebug) {
 		t.Errorf("got %v, want the missing terminator", err)
 	}
 }

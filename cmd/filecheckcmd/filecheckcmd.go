@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"unsafe"
 
 	"github.com/ir-opt/iropt/command"
 	"github.com/ir-opt/iropt/internal/textfile"
@@ -83,11 +82,10 @@ func (s *settings) report(call command.Call, result *filecheck.Result) {
 
 func readText(call command.Call, name string) (string, error) {
 	data, err := call.ReadFile(name)
-	if err == nil {
-		data, err = textfile.Decode(data)
+	if err != nil {
+		return "", err
 	}
-	// Nothing else holds the decoded bytes, and a copy is much of a large run's time.
-	return unsafe.String(unsafe.SliceData(data), len(data)), err
+	return textfile.Decode(data)
 }
 
 func displayName(name string) string {

@@ -12,9 +12,8 @@ import (
 
 	"github.com/ir-opt/iropt"
 	"github.com/ir-opt/iropt/internal/atomicfile"
-	"github.com/ir-opt/iropt/internal/textfile"
+	"github.com/ir-opt/iropt/internal/inputlimit"
 	"github.com/ir-opt/iropt/ir"
-	"github.com/ir-opt/iropt/ir/text"
 	"github.com/ir-opt/iropt/pipeline"
 )
 
@@ -51,17 +50,15 @@ func (in *invocation) readInput() ([]byte, error) {
 	return data, nil
 }
 
-var errTooLarge = errors.New("the input is larger than the limit of 2 GiB")
-
 // readLimited reads all of source, which is expected to have that size.
 func readLimited(source io.Reader, size int64) ([]byte, error) {
-	if size > text.MaxSize {
-		return nil, errTooLarge
+	if size > inputlimit.Size {
+		return nil, inputlimit.Err
 	}
 	data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	n, err := data.ReadFrom(io.LimitReader(source, text.MaxSize+1))
-	if n > text.MaxSize {
-		return nil, errTooLarge
+	n, err := data.ReadFrom(io.LimitReader(source, inputlimit.Size+1))
+	if n > inputlimit.Size {
+		return nil, inputlimit.Err
 	}
 	return data.Bytes(), err
 }
@@ -69,15 +66,9 @@ func readLimited(source io.Reader, size int64) ([]byte, error) {
 func (in *invocation) decode(data []byte) (*ir.Module, error) {
 	in.inputFormat = iropt.FormatOf(data)
 	in.holdBackCollector(in.inputFormat, len(data))
-	options := iropt.ReadOptions{Workers: in.workers, Triple: in.triple, DataLayout: in.dataLayout, Warn: in.warn}
-	if in.inputFormat != iropt.Text {
-		return iropt.Read(in.inputName(), data, options)
-	}
-	source, err := textfile.String(data) // nothing changes data, so the module can point into it
-	if err != nil {
-		return nil, fileError("read", in.inputName(), err)
-	}
-	return text.ReadString(in.inputName(), source, options)
+	return iropt.Read(in.inputName(), data, iropt.ReadOptions{
+		Workers: in.workers, Triple: in.triple, DataLayout: in.dataLayout, KeepData: true, Warn: in.warn,
+	})
 }
 
 func (in *invocation) writeOutput(ctx context.Context, m *ir.Module) error {

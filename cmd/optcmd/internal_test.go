@@ -7,7 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/ir-opt/iropt/ir/text"
+	"github.com/ir-opt/iropt/internal/inputlimit"
 )
 
 func TestProgressShowsOnlyAfterADelay(t *testing.T) {
@@ -30,7 +30,7 @@ func TestProgressShowsOnlyAfterADelay(t *testing.T) {
 }
 
 func TestOversizedFileIsRefusedUnread(t *testing.T) {
-	if _, err := readLimited(nil, text.MaxSize+1); !errors.Is(err, errTooLarge) {
+	if _, err := readLimited(nil, inputlimit.Size+1); !errors.Is(err, inputlimit.Err) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -129,7 +129,7 @@ func (in *invocation) messages() io.Writer {
 	return in.Stderr
 }
 
-func (in *invocation) warn(warning *ir.Error) { fmt.Fprintln(in.messages(), warning.Format("warning")) }
+func (in *invocation) warn(warning *ir.Error) { fmt.Fprintln(in.messages(), warning.Text("warning")) }
 
 // prepare applies the flags that change the module before any pass.
 func (in *invocation) prepare(m *ir.Module) {

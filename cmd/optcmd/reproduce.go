@@ -105,7 +105,7 @@ func (r *replay) narrow(ctx context.Context) {
 		c.Fail(errors.New("stopped before the faulty pass"))
 		return pipeline.Unchanged
 	})
-	if m == nil || ctx.Err() != nil || verify.Module(m, 1) != nil {
+	if m == nil || ctx.Err() != nil || verify.Module(m, verify.Options{Workers: 1}) != nil {
 		return
 	}
 	alone, whole := *r, text.String(m)

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"runtime"
 
 	"github.com/ir-opt/iropt"
 	"github.com/ir-opt/iropt/analysis/verify"
@@ -50,7 +49,7 @@ func Run(ctx context.Context, call command.Call) int {
 		fmt.Fprintln(call.Stderr, err)
 		return badInput
 	}
-	config := libc.Config{Machine: o.machine(), Args: argv, Stdin: call.Stdin, Stdout: call.Stdout, Stderr: call.Stderr}
+	config := libc.Options{Machine: o.machine(), Args: argv, Stdin: call.Stdin, Stdout: call.Stdout, Stderr: call.Stderr}
 	result := libc.Run(ctx, m, config)
 	if result.Outcome == interp.Exited {
 		return int(result.Value.Bits().Uint64() & 0xff)
@@ -89,7 +88,7 @@ func load(call command.Call, name string) (*ir.Module, error) {
 	}
 	m, err := iropt.Read(name, data, iropt.ReadOptions{})
 	if err == nil {
-		err = verify.Module(m, runtime.GOMAXPROCS(0))
+		err = verify.Module(m, verify.Options{})
 	}
 	if _, harmless := errors.AsType[*verify.DebugInfoError](err); harmless {
 		return m, nil
@@ -97,9 +96,9 @@ func load(call command.Call, name string) (*ir.Module, error) {
 	return m, err
 }
 
-func (o options) machine() interp.Config {
+func (o options) machine() interp.Options {
 	const largest = 1 << 40 // keeps the products within an int64
-	config := interp.Config{
+	config := interp.Options{
 		MaxSteps:        max(min(int64(o.millionSteps), largest)*1e6, 1),
 		MaxMemory:       max(min(int64(o.mebibytes), largest)<<20, 1),
 		IgnoreAlignment: o.ignoreAlignment,

@@ -102,7 +102,7 @@ func read(call command.Call, file string) (*ir.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = verify.Module(m, 1)
+	err = verify.Module(m, verify.Options{Workers: 1})
 	if debugOnly := (*verify.DebugInfoError)(nil); errors.As(err, &debugOnly) {
 		err = nil // debug info has no bearing on what a function does
 	}

@@ -39,7 +39,7 @@ func compile(tree program, o options) (m *ir.Module, err error) {
 		return nil, err
 	}
 	c := &compiler{module: m, types: map[string]*typ{}, functions: map[string]*function{}}
-	c.unit = dibuild.NewUnit(m, dibuild.Config{File: tree.Filename, Directory: directory, Producer: "pebble", Optimized: o.optimize})
+	c.unit = dibuild.NewUnit(m, dibuild.Options{File: tree.Filename, Directory: directory, Producer: "pebble", Optimized: o.optimize})
 	c.printf = m.AddFunction("printf", ir.VariadicFuncOf(m.Int(32), m.Ptr()))
 	c.exit = m.AddFunction("exit", ir.FuncOf(m.Void(), m.Int(32)))
 	c.exit.AddAttrs(ir.OnFunc, ir.AttrNoReturn.Attr(), ir.AttrCold.Attr())
@@ -55,7 +55,7 @@ func compile(tree program, o options) (m *ir.Module, err error) {
 	if c.functions["main"] == nil {
 		tree.fail("there is no function main")
 	}
-	err = frontend.DefineAll(definitions, func(i int, b *frontend.Body) (err error) {
+	err = frontend.DefineAll(definitions, frontend.Options{}, func(i int, b *frontend.Body) (err error) {
 		defer catch(&err)
 		b.KeepInMemory = o.debug && !o.optimize
 		(&generator{compiler: c, Body: b, source: c.functions[tree.functions[i].name]}).define()

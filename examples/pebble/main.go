@@ -86,8 +86,8 @@ func build(ctx context.Context, call command.Call, name string, o options) (*ir.
 }
 
 func interpret(ctx context.Context, call command.Call, m *ir.Module) (status int, err error) {
-	budget := interp.Config{MaxSteps: 10e9, MaxMemory: 1 << 30}
-	result := libc.Run(ctx, m, libc.Config{Machine: budget, Stdout: call.Stdout})
+	budget := interp.Options{MaxSteps: 10e9, MaxMemory: 1 << 30}
+	result := libc.Run(ctx, m, libc.Options{Machine: budget, Stdout: call.Stdout})
 	if result.Outcome != interp.Exited {
 		return 0, errors.New(result.String())
 	}

@@ -21,7 +21,7 @@ func TestThePrintedFunctionSums(t *testing.T) {
 
 	m, err := iropt.ReadFile(out.Name())
 	check(err)
-	result := interp.New(m, interp.Config{}).Run(t.Context(), m.Function("triangle"), interp.Int(m.Int(64), 100))
+	result := interp.New(m, interp.Options{}).Run(t.Context(), m.Function("triangle"), interp.Int(m.Int(64), 100))
 	if result.Outcome != interp.Returned || result.Value.Bits().Uint64() != 5050 {
 		t.Errorf("triangle(100) gives %s", result)
 	}

@@ -15,10 +15,7 @@ func TestDecode(t *testing.T) {
 		"\xff\xfeo\x00\xe9\x00": "oé",
 		"\xfe\xff\x00o\x00\xe9": "oé",
 	} {
-		if got, err := textfile.String([]byte(data)); got != want || err != nil {
-			t.Errorf("String(%q) = %q, %v; want %q", data, got, err, want)
-		}
-		if got, err := textfile.Decode([]byte(data)); string(got) != want || err != nil {
+		if got, err := textfile.Decode([]byte(data)); got != want || err != nil {
 			t.Errorf("Decode(%q) = %q, %v; want %q", data, got, err, want)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/debuginfo"
 	"github.com/ir-opt/iropt/ir/di"
@@ -98,7 +99,7 @@ func (d debugIntrinsic) replace(call ir.Call) {
 }
 
 func (d debugIntrinsic) record(call ir.Call, args []*ir.Value) *ir.Record {
-	r := call.Function().Arena().NewRecord(d.kind, call.Pos())
+	r := private.IR.NewRecord(call.Function().Arena(), d.kind, call.Pos())
 	if r.Loc = call.Loc(); d.kind == ir.RecordLabel {
 		r.Variable = metadataOf(args[0])
 		return r

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ir-opt/iropt/internal/prototype"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/intrinsic"
 )
@@ -33,7 +34,7 @@ func rewriteRetyped(f *ir.Function, id intrinsic.ID) rewrite {
 	case intrinsic.MaskedStore, intrinsic.MaskedScatter:
 		return withAlignedLanes(f, id, 1)
 	}
-	if result.IsStruct() && id.Result().Type.Kind() == intrinsic.KindStruct {
+	if result.IsStruct() && prototype.Of(id).Result().Type.Kind() == prototype.KindStruct {
 		return withLiteralResult(f, id)
 	}
 	return nil

@@ -42,7 +42,7 @@ func TestModule(t *testing.T) {
 	} {
 		m, err := text.ReadString(c.name, c.source, text.ReadOptions{})
 		if err == nil {
-			err = verify.Module(m, 1)
+			err = verify.Module(m, verify.Options{Workers: 1})
 		}
 		if err != nil {
 			t.Error(err)
@@ -65,7 +65,7 @@ func TestMalformedIsLeftToTheVerifier(t *testing.T) {
 		"call float @llvm.ctlz.f32(float 0.0)",
 	} {
 		m, err := text.ReadString("test", "define void @f(i32 %n) {"+call+" ret void }", text.ReadOptions{})
-		if err != nil || verify.Module(m, 1) == nil {
+		if err != nil || verify.Module(m, verify.Options{Workers: 1}) == nil {
 			t.Errorf("%s: the reader says %v, and the verifier must refuse it", call, err)
 		}
 	}

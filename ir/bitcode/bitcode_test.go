@@ -148,7 +148,7 @@ func TestReadsOlderVersionsAsLLVMDoes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			data := readFile(t, "testdata/old/"+name)
 			m := decode(t, data, 0)
-			if err := verify.Module(m, 1); err != nil || m.Function("measure").Subprogram() == nil {
+			if err := verify.Module(m, verify.Options{Workers: 1}); err != nil || m.Function("measure").Subprogram() == nil {
 				t.Fatalf("the module is invalid, or has lost its debug info: %v", err)
 			}
 			want := parse(t, llvm(t, data, "llvm-dis"))

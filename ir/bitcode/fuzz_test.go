@@ -24,11 +24,11 @@ func checkAnyInput(t *testing.T, data []byte) {
 		return
 	}
 	var written bytes.Buffer
-	if verify.Module(m, 1) != nil || bitcode.Write(&written, m, bitcode.WriteOptions{Workers: 1}) != nil {
+	if verify.Module(m, verify.Options{Workers: 1}) != nil || bitcode.Write(&written, m, bitcode.WriteOptions{Workers: 1}) != nil {
 		return
 	}
 	for _, again := range []*ir.Module{decode(t, written.Bytes(), 1), parse(t, []byte(text.String(m)))} {
-		if err := verify.Module(again, 1); err != nil {
+		if err := verify.Module(again, verify.Options{Workers: 1}); err != nil {
 			t.Fatal(err)
 		}
 	}

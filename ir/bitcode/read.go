@@ -9,33 +9,23 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/ir-opt/iropt/internal/inputlimit"
 	"github.com/ir-opt/iropt/internal/upgrade"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/bitcode/internal/bitstream"
 )
 
-// MaxSize is the size in bytes of the largest input that Read takes.
-const MaxSize = math.MaxInt32
-
-// ReadOptions adjust Read. The zero value reads the module as it is, on all cores.
-type ReadOptions struct {
-	Workers int
-
-	// Triple and DataLayout, where set, replace those in the file.
-	Triple, DataLayout string
-
-	// Warn, if set, is told of what is dropped from the module.
-	Warn func(*ir.Error)
-}
+// ReadOptions adjust [Read].
+type ReadOptions = ir.ReadOptions
 
 // Read decodes a module and upgrades what older versions of LLVM wrote. It does not verify it. name is for messages. An error
 // is an [*ir.Error] that gives the offset of the first fault and the program that wrote the file. The result does not refer
 // to data.
-func Read(name string, data []byte, opts ReadOptions) (*ir.Module, error) {
-	if len(data) > MaxSize {
-		return nil, &ir.Error{Source: ir.Source{Name: name}, Message: "the input is larger than the limit of 2 GiB"}
+func Read(name string, data []byte, options ReadOptions) (*ir.Module, error) {
+	if len(data) > inputlimit.Size {
+		return nil, &ir.Error{Source: ir.Source{Name: name}, Message: inputlimit.Err.Error()}
 	}
-	r := &reader{module: ir.NewModule(), data: data, opts: opts}
+	r := &reader{module: ir.NewModule(), data: data, options: options}
 	r.module.Source.Name, r.module.SourceFilename = name, name
 	r.allowance.Store(baseAllowance + allowancePerByte*int64(len(data)))
 	for _, step := range []func(){r.unwrap, r.readOutline, r.readBodies, r.bindBlockAddresses} {
@@ -44,7 +34,7 @@ func Read(name string, data []byte, opts ReadOptions) (*ir.Module, error) {
 		}
 	}
 	upgrade.Module(r.module)
-	if err := upgrade.DebugInfo(r.module, opts.Warn); err != nil {
+	if err := upgrade.DebugInfo(r.module, options.Warn); err != nil {
 		return nil, err
 	}
 	return r.module, nil
@@ -55,7 +45,7 @@ type reader struct {
 	module   *ir.Module
 	data     []byte
 	origin   int // of data in the file
-	opts     ReadOptions
+	options  ReadOptions
 	producer string
 	info     bitstream.Info
 

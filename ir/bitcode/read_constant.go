@@ -3,6 +3,7 @@ package bitcode
 import (
 	"slices"
 
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/apfloat"
 	"github.com/ir-opt/iropt/ir/apint"
@@ -130,7 +131,7 @@ func (d *decoder) blockAddress(function, index uint64) *ir.Value {
 	}
 	address := d.blockAddresses[blockKey{f, index}]
 	if address == nil {
-		address = &blockAddress{f.NewUnboundAddress(), d.Offset()}
+		address = &blockAddress{private.IR.NewUnboundAddress(f), d.Offset()}
 		d.blockAddresses[blockKey{f, index}] = address
 	}
 	address.offset = min(address.offset, d.Offset())
@@ -144,7 +145,7 @@ func (r *reader) bindBlockAddresses() {
 			blocks[key.function] = slices.Collect(key.function.Blocks())
 		}
 		if list := blocks[key.function]; key.index < uint64(len(list)) {
-			list[key.index].BindAddress(address.value)
+			private.IR.BindAddress(list[key.index], address.value)
 		} else {
 			r.report(bitstream.Fault{Offset: address.offset, Message: "a blockaddress names no block"})
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/ir-opt/iropt/internal/parallel"
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/bitcode/internal/bitstream"
 	"github.com/ir-opt/iropt/ir/di"
@@ -35,7 +36,7 @@ func (r *reader) readBodies() {
 	slices.SortStableFunc(r.bodies, func(a, b body) int {
 		return cmp.Compare(max(b.block.Size(), longBody), max(a.block.Size(), longBody))
 	})
-	decoders := make([]*decoder, min(parallel.Workers(r.opts.Workers), 1+len(r.data)/bytesPerWorker))
+	decoders := make([]*decoder, min(parallel.Workers(r.options.Workers), 1+len(r.data)/bytesPerWorker))
 	parallel.For(len(decoders), len(r.bodies), func(worker, i int) {
 		if decoders[worker] == nil {
 			decoders[worker] = r.newDecoder()
@@ -208,7 +209,7 @@ func (d *decoder) location() *ir.Metadata {
 		operands[1] = d.node(inlinedAt - 1)
 	}
 	ints := [...]uint64{line, column, d.optional() & 1, d.optional() & atomGroupMask, d.optional() & atomRankMask}
-	return d.arena.MDNode(d.m, di.Location, operands[:], ints[:])
+	return private.IR.MDNode(d.arena, d.m, di.Location, operands[:], ints[:])
 }
 
 func (d *decoder) debugRecord() *ir.Record {
@@ -216,7 +217,7 @@ func (d *decoder) debugRecord() *ir.Record {
 	if d.Code != funcDebugOperand {
 		kind, _ = recordCodes.member(d.Code)
 	}
-	r := d.arena.NewRecord(kind, 0)
+	r := private.IR.NewRecord(d.arena, kind, 0)
 	if r.Loc, r.Variable = d.node(d.next()), d.node(d.next()); kind == ir.RecordLabel {
 		return r
 	}

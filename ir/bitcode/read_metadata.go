@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/internal/upgrade"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/bitcode/internal/bitstream"
@@ -51,8 +52,8 @@ func (d *decoder) readMetadata(b bitstream.Block) {
 	}
 	d.require(d.metadata.isComplete(), "metadata is used but never defined")
 	drafts := d.metadata.own[first:]
-	ir.MergeIdentifiedTypes(drafts)
-	d.m.SettleDrafts(drafts)
+	private.IR.MergeIdentifiedTypes(drafts)
+	private.IR.SettleDrafts(d.m, drafts)
 	for _, record := range late {
 		d.Revisit(record.offset, record.ops)
 		d.lateRecord(record.name)
@@ -125,7 +126,7 @@ func (d *decoder) operand(id uint64) *ir.Metadata {
 	if id < d.metadata.count() || id-d.metadata.count() > d.Room() {
 		d.failUnknown("metadata", id)
 	}
-	draft := d.arena.NewDraft(d.m)
+	draft := private.IR.NewDraft(d.arena, d.m)
 	d.metadata.set(id, draft)
 	return draft
 }
@@ -147,9 +148,9 @@ func (d *decoder) appendNullables(operands []*ir.Metadata) []*ir.Metadata {
 func (d *decoder) defineNode(kind di.Kind, distinct bool, operands []*ir.Metadata, ints []uint64) {
 	draft := d.metadata.at(d.metadata.count())
 	if draft == nil {
-		draft = d.arena.NewDraft(d.m)
+		draft = private.IR.NewDraft(d.arena, d.m)
 	}
-	d.arena.DefineDraft(draft, kind, distinct, operands, ints, 0)
+	private.IR.DefineDraft(d.arena, draft, kind, distinct, operands, ints, 0)
 	d.metadata.define(draft)
 }
 
@@ -167,7 +168,7 @@ func (d *decoder) metadataStrings() {
 	chars := string(d.Blob[split:])
 	for _, length := range d.partIDs {
 		d.require(length <= uint64(len(chars)), damaged)
-		d.defineLeaf(d.arena.MDString(d.m, chars[:length]))
+		d.defineLeaf(private.IR.MDString(d.arena, d.m, chars[:length]))
 		chars = chars[length:]
 	}
 }
@@ -251,7 +252,7 @@ func (d *decoder) metadataArgument(id uint64) *ir.Value {
 type nodeContents struct {
 	kind     di.Kind
 	operands []*ir.Metadata
-	ints     [di.MaxInts]uint64
+	ints     di.Ints
 }
 
 func (n *nodeContents) number(field di.Field) *uint64 { return &n.ints[slotOf(n.kind, field)] }

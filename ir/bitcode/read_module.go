@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/bitcode/internal/bitstream"
 	"github.com/ir-opt/iropt/ir/target"
@@ -140,8 +141,8 @@ func (o *outline) setTarget() {
 		return
 	}
 	o.targetIsSet = true
-	written := cmp.Or(o.opts.DataLayout, target.Parse(o.m.Triple).UpgradeDataLayout(o.layout))
-	if o.m.Triple = cmp.Or(o.opts.Triple, o.m.Triple); written == "" {
+	written := cmp.Or(o.options.DataLayout, target.Parse(o.m.Triple).UpgradeDataLayout(o.layout))
+	if o.m.Triple = cmp.Or(o.options.Triple, o.m.Triple); written == "" {
 		written = target.Parse(o.m.Triple).DataLayout()
 	}
 	layout, err := ir.ParseDataLayout(written)
@@ -237,7 +238,7 @@ func (o *outline) function(name string) *ir.Global {
 	if len(o.Ops) > addrSpaceAt {
 		addrSpace = o.addrSpace(o.Ops[addrSpaceAt])
 	}
-	f := o.arena.NewFunction(name, t, addrSpace)
+	f := private.IR.NewFunction(o.arena, name, t, addrSpace)
 	f.Conv = ir.CallConv(o.atMost(o.next(), uint64(ir.MaxCallConv), "calling convention"))
 	if isDeclaration := o.next() != 0; !isDeclaration {
 		o.bodies = append(o.bodies, body{function: f})
@@ -271,7 +272,7 @@ func (o *outline) indirectSymbol(name string) *ir.Global {
 	t := o.typ()
 	o.require(!t.IsVoid(), "an alias or ifunc cannot be of type void")
 	g := ir.NewGlobal(op, name, t, o.addrSpace(o.next()))
-	o.await(o.atMost(o.next(), MaxSize, "value")+1, g.Value().Type(), g.SetInit)
+	o.await(o.atMost(o.next(), ir.MaxInputSize, "value")+1, g.Value().Type(), g.SetInit)
 	if g.Linkage, g.Visibility = o.linkage(), o.visibility(); op == ir.OpAlias {
 		g.DLLStorage, g.ThreadLocal, g.UnnamedAddr = o.dllStorage(), o.threadLocal(), o.unnamedAddr()
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/ir-opt/iropt/ir/bitcode/internal/bitstream"
 )
 
-// WriteOptions says how [Write] works. The zero value is the default.
+// WriteOptions say how [Write] works. The zero value is the default.
 type WriteOptions struct {
 	// Workers is how many goroutines encode; 0 means one for each core. It never changes the bytes.
 	Workers int
@@ -30,8 +30,8 @@ const (
 //
 // Workers first reduce the bodies to what they mention. That is numbered in the module's order, and then the workers encode the
 // bodies and the metadata in pieces, which are joined.
-func Write(w io.Writer, m *ir.Module, opts WriteOptions) error {
-	workers := parallel.Workers(opts.Workers)
+func Write(w io.Writer, m *ir.Module, options WriteOptions) error {
+	workers := parallel.Workers(options.Workers)
 	runs := splitBodies(m)
 	n, err := number(m, runs, workers)
 	if err != nil {

@@ -31,7 +31,7 @@ type scanner struct {
 	seenLists     index[ir.AttrList]
 	seenAttached  index[ir.Metadata]
 	seenConstants constantPool
-	seenKinds     [ir.NumFixedMDKinds]bool
+	seenKinds     [64]bool // by number; one that is larger is listed each time
 	lastLoc       *ir.Metadata
 }
 
@@ -112,7 +112,7 @@ func (s *scanner) call(call ir.Call) {
 
 func (s *scanner) attachments(v *ir.Value) {
 	for kind, node := range v.Attachments() {
-		if kind >= ir.NumFixedMDKinds {
+		if int(kind) >= len(s.seenKinds) {
 			s.kinds = append(s.kinds, kind)
 		} else if !s.seenKinds[kind] {
 			s.seenKinds[kind], s.kinds = true, append(s.kinds, kind)

@@ -3,6 +3,7 @@ package debuginfo
 import (
 	"slices"
 
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/di"
 )
@@ -168,7 +169,7 @@ func (c *computation) push(v *ir.Value) {
 
 // DWARF has no unsigned division, and takes the signedness of a comparison from its operands.
 var (
-	arithmetic = [ir.NumOpcodes]uint64{
+	arithmetic = [private.NumOpcodes]uint64{
 		ir.OpAdd: di.OpPlus, ir.OpSub: di.OpMinus, ir.OpMul: di.OpMul, ir.OpSDiv: di.OpDiv, ir.OpSRem: di.OpMod,
 		ir.OpAnd: di.OpAnd, ir.OpOr: di.OpOr, ir.OpXor: di.OpXor,
 		ir.OpShl: di.OpShl, ir.OpLShr: di.OpShr, ir.OpAShr: di.OpShra,

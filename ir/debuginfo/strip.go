@@ -38,7 +38,7 @@ func StripFunction(f *ir.Function) (changed bool) {
 		}
 		loops.rewrite(v)
 		for kind := range v.Attachments() {
-			if kind == ir.MDAssignID || kind >= ir.NumFixedMDKinds && f.Module().MDKindName(kind) == "heapallocsite" {
+			if kind == ir.MDAssignID || !kind.IsFixed() && f.Module().MDKindName(kind) == "heapallocsite" {
 				v.SetMetadata(kind, nil)
 			}
 		}

@@ -27,11 +27,11 @@ func TestEveryFieldHasItsOwnSlot(t *testing.T) {
 			}
 			taken[s] = true
 		}
-		if len(taken) != ops+ints || ops > MaxOps {
+		if len(taken) != ops+ints {
 			t.Errorf("%s has %d fields for %d operands and %d numbers", k.Name(), len(taken), ops, ints)
 		}
-		if got, ok := KindNamed(k.Name()); ok != (k > Tuple) || ok && got != k {
-			t.Errorf("KindNamed(%q) = %d, %t", k.Name(), got, ok)
+		if got, ok := ParseKind(k.Name()); ok != (k > Tuple) || ok && got != k {
+			t.Errorf("ParseKind(%q) = %d, %t", k.Name(), got, ok)
 		}
 	}
 }

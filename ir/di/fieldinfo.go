@@ -2,14 +2,11 @@ package di
 
 import "math"
 
-const (
-	// MaxOps is the most operands that [Kind.Shape] gives any kind.
-	MaxOps = 18
-	// MaxInts is the most numbers that any kind has, counting its legacy fields.
-	MaxInts = 12
-	// Absent is the value of an optional number that is not given, where zero means something else.
-	Absent = math.MaxUint64
-)
+// Absent is the value of an optional number that is not given, where zero means something else.
+const Absent = math.MaxUint64
+
+// Ints has room for the numbers of a node of any kind, with its legacy fields. Its length may grow.
+type Ints [12]uint64
 
 // A Class says how a field's value is written and kept.
 type Class uint8
@@ -94,7 +91,7 @@ type kindInfo struct {
 	fields    []FieldInfo
 	ops, ints int
 	required  Given
-	defaults  [MaxInts]uint64
+	defaults  Ints
 	slots     [numFields]slot
 }
 

@@ -24,7 +24,7 @@ const (
 
 // Finish checks the rules that span a node's fields, once a reader has put the given ones over [Kind.Defaults]. It also
 // brings the numbers into their normal form, which folds the legacy fields into the others.
-func (k Kind) Finish(ints *[MaxInts]uint64, given Given, distinct bool) error {
+func (k Kind) Finish(ints *Ints, given Given, distinct bool) error {
 	if missing := kinds[k].required &^ given; missing != 0 {
 		return fmt.Errorf("missing required field '%s'", kinds[k].fields[bits.TrailingZeros32(uint32(missing))].Name)
 	}
@@ -54,7 +54,7 @@ func (k Kind) Finish(ints *[MaxInts]uint64, given Given, distinct bool) error {
 // A draft is a node that is still being read.
 type draft struct {
 	kind  Kind
-	ints  *[MaxInts]uint64
+	ints  *Ints
 	given Given
 }
 

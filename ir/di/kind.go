@@ -54,8 +54,8 @@ const (
 // Name returns the kind's name, which for a specialized node is its keyword, such as "DILocation".
 func (k Kind) Name() string { return kinds[k].name }
 
-// KindNamed returns the kind of specialized node that has the given keyword.
-func KindNamed(keyword string) (Kind, bool) {
+// ParseKind returns the kind of specialized node that has the given keyword.
+func ParseKind(keyword string) (Kind, bool) {
 	for k := Location; k < numKinds; k++ {
 		if kinds[k].name == keyword {
 			return k, true
@@ -114,4 +114,4 @@ func (k Kind) Find(label string, from int) int {
 
 // Defaults returns the numbers of a node in which no field is given. The first of them, as many as [Kind.Shape] says,
 // are the node's; legacy fields follow.
-func (k Kind) Defaults() [MaxInts]uint64 { return kinds[k].defaults }
+func (k Kind) Defaults() Ints { return kinds[k].defaults }

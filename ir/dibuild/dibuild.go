@@ -15,8 +15,8 @@ import (
 	"github.com/ir-opt/iropt/ir/di"
 )
 
-// Config describes a source file.
-type Config struct {
+// Options describe a source file.
+type Options struct {
 	File      string
 	Directory string // where File is, if that is relative
 	Producer  string // the compiler
@@ -38,12 +38,12 @@ const (
 )
 
 // NewUnit adds a compile unit to m, with the module flags that debug info needs.
-func NewUnit(m *ir.Module, config Config) *Unit {
-	u := &Unit{module: m, optimized: config.Optimized}
-	u.file = u.uniqued(di.File, refs{di.FieldFilename: u.text(config.File), di.FieldDirectory: u.text(config.Directory)}, nil)
-	u.node = u.distinct(di.CompileUnit, refs{di.FieldFile: u.file, di.FieldProducer: u.text(config.Producer)}, numbers{
-		di.FieldLanguage: cmp.Or(config.Language, languageC99), di.FieldEmissionKind: di.FullDebug,
-		di.FieldIsOptimized: when(config.Optimized, 1),
+func NewUnit(m *ir.Module, options Options) *Unit {
+	u := &Unit{module: m, optimized: options.Optimized}
+	u.file = u.uniqued(di.File, refs{di.FieldFilename: u.text(options.File), di.FieldDirectory: u.text(options.Directory)}, nil)
+	u.node = u.distinct(di.CompileUnit, refs{di.FieldFile: u.file, di.FieldProducer: u.text(options.Producer)}, numbers{
+		di.FieldLanguage: cmp.Or(options.Language, languageC99), di.FieldEmissionKind: di.FullDebug,
+		di.FieldIsOptimized: when(options.Optimized, 1),
 	})
 	m.AddNamedNodes("llvm.dbg.cu", u.node)
 

@@ -17,8 +17,8 @@ import (
 // describeAll returns a module that has one of everything, and a copy of its function.
 func describeAll(t *testing.T) *ir.Module {
 	m := ir.NewModule()
-	dibuild.NewUnit(m, dibuild.Config{File: "other"})
-	unit := dibuild.NewUnit(m, dibuild.Config{File: `a "file"`, Directory: "/src", Optimized: true})
+	dibuild.NewUnit(m, dibuild.Options{File: "other"})
+	unit := dibuild.NewUnit(m, dibuild.Options{File: `a "file"`, Directory: "/src", Optimized: true})
 	stored := m.Struct(m.Int(1), m.Ptr(), ir.ArrayOf(m.Int(16), 3))
 	list := unit.Struct("list", 1, stored)
 	unit.SetFields(list,
@@ -38,11 +38,11 @@ func describeAll(t *testing.T) *ir.Module {
 	b.RetVoid().SetMetadata(ir.MDLoop, m.NewSelfNamed(b.Loc))
 
 	clone := new(ir.Cloner).Function(f, "list.walk.copy")
-	if m.Add(&clone.Global); verify.Module(m, 1) == nil {
+	if m.Add(&clone.Global); verify.Module(m, verify.Options{Workers: 1}) == nil {
 		t.Error("two functions may share a subprogram")
 	}
 	debuginfo.Unshare(clone)
-	if err := verify.Module(m, 1); err != nil {
+	if err := verify.Module(m, verify.Options{Workers: 1}); err != nil {
 		t.Fatal(err)
 	}
 	return m

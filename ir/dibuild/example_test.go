@@ -17,7 +17,7 @@ import (
 func Example() {
 	m := ir.NewModule()
 	i64 := m.Int(64)
-	unit := dibuild.NewUnit(m, dibuild.Config{File: "square.src", Producer: "my compiler"})
+	unit := dibuild.NewUnit(m, dibuild.Options{File: "square.src", Producer: "my compiler"})
 	integer := unit.Basic("int", i64, di.EncodingSigned)
 
 	f := m.AddFunction("square", ir.FuncOf(i64, i64))
@@ -28,7 +28,7 @@ func Example() {
 	b.Ret(b.Mul(x, x).SetName("product"))
 
 	fmt.Print(f)
-	fmt.Println(verify.Module(m, 0))
+	fmt.Println(verify.Module(m, verify.Options{}))
 	fmt.Println(b.Loc)
 	// Output:
 	// define i64 @square(i64 %x) !dbg !0 {

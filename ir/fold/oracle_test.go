@@ -123,7 +123,7 @@ func TestLoadsAgreeWithTheInterpreter(t *testing.T) {
 				[2 x { i24, half }] [{ i24, half } { i24 66051, half 1.5 }, { i24, half } zeroinitializer],
 				<2 x float> <float 0.5, float -2.0>, ptr null, i72 -81985529216486896 }`)
 		g, i16 := m.Lookup("g"), m.Int(16)
-		machine := interp.New(m, interp.Config{})
+		machine := interp.New(m, interp.Options{})
 		memory, _ := machine.Global(g)
 		for _, loaded := range []*ir.Type{
 			m.Int(1), m.Int(8), m.Int(20), m.Int(64), m.Int(128), m.Float(apfloat.Double), m.Ptr(),

@@ -75,20 +75,20 @@ func (m *Machine) checkArguments(f *ir.Function, args []Value) {
 
 func (m *Machine) canEnter(f *ir.Function) bool {
 	isRoot := m.frame.fn == nil
-	return !f.IsDeclaration() && (isRoot || m.config.Opaque == nil || !m.config.Opaque(f))
+	return !f.IsDeclaration() && (isRoot || m.options.Opaque == nil || !m.options.Opaque(f))
 }
 
 func (m *Machine) callExtern(site *ir.Value, f *ir.Function, args []Value) (Value, Outcome) {
-	if m.config.Extern == nil {
+	if m.options.Extern == nil {
 		m.stop(Unsupported, "call to @%s, which has no body", f.Name())
 	}
 	call := &Call{Callee: f, Site: site, Args: slices.Clone(args), machine: m}
 	m.applyParamAttrs(f, call.Args)
-	if m.config.Trace {
+	if m.options.Trace {
 		m.reserve(uint64(len(args)+registersPerFrame), bytesPerRegister)
 		m.calls = append(m.calls, call)
 	}
-	result := m.config.Extern(call)
+	result := m.options.Extern(call)
 	switch t := call.ResultType(); {
 	case call.unwinds:
 		m.checkMayUnwind(f)

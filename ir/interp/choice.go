@@ -49,10 +49,10 @@ func (c Choice) String() string {
 type Chooser func(kind Choice, width int) apint.Int
 
 func (m *Machine) ask(kind Choice, width int) apint.Int {
-	if m.config.Chooser == nil {
+	if m.options.Chooser == nil {
 		return apint.Zero(width)
 	}
-	return m.config.Chooser(kind, width)
+	return m.options.Chooser(kind, width)
 }
 
 func (m *Machine) choose(kind Choice, width int) apint.Int {

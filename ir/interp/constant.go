@@ -98,14 +98,14 @@ func (m *Machine) initialize(o *Object) {
 		m.stop(Unsupported, "an access to the code of %v", o)
 	}
 	o.makeZeroed()
-	if !g.HasDefinitiveInit() && (m.config.InitGlobal == nil || !g.IsDeclaration() && g.Constant) {
+	if !g.HasDefinitiveInit() && (m.options.InitGlobal == nil || !g.IsDeclaration() && g.Constant) {
 		m.choices |= EnvironmentChoice
 	}
 	if !g.IsDeclaration() {
 		o.writeConstant(0, g.Init())
 	}
-	if m.config.InitGlobal != nil {
-		m.config.InitGlobal(o)
+	if m.options.InitGlobal != nil {
+		m.options.InitGlobal(o)
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"github.com/ir-opt/iropt/ir/intrinsic"
 )
 
-// A Call is a call to a function without a body, as [Config.Extern] gets it.
+// A Call is a call to a function without a body, as [Options.Extern] gets it.
 //
 // Its methods act as the program would, and are only for use while Extern runs.
 // Where the program would stop, as at an access out of bounds, they end the run

@@ -3,7 +3,7 @@
 // It tracks poison and undef, and memory as objects with bounds, lifetimes and
 // provenance, and it stops at undefined behavior. Where the IR allows several
 // behaviors it takes one, and says so. It never touches the host: a call to a
-// function without a body goes to [Config.Extern], for which package libc has
+// function without a body goes to [Options.Extern], for which package libc has
 // a small C library.
 //
 // The interpreter only reads the module, which must be valid. A [Machine] is for
@@ -19,14 +19,14 @@ import (
 	"github.com/ir-opt/iropt/ir"
 )
 
-// The budgets of a [Config] that gives none.
+// The budgets of a [Options] that gives none.
 const (
 	DefaultMaxSteps  = 100_000_000
 	DefaultMaxMemory = 256 << 20
 )
 
-// Config is the world around a machine. The zero value is usable.
-type Config struct {
+// Options are the world around a machine. The zero value is usable.
+type Options struct {
 	// MaxSteps bounds the instructions of all runs together. One that handles many
 	// lanes or bytes counts for more.
 	MaxSteps int64
@@ -74,7 +74,7 @@ type Result struct {
 	Reason  string    // for the other outcomes
 	At      *ir.Value // the instruction at which the run was stopped, if any
 	Choices Choice    // the kinds made by all runs so far; if none, there was no other behavior
-	Calls   []*Call   // see [Config.Trace]
+	Calls   []*Call   // see [Options.Trace]
 	Steps   int64     // used by all runs so far
 }
 
@@ -90,7 +90,7 @@ func (r Result) String() string {
 // nothing until they are used.
 type Machine struct {
 	module    *ir.Module
-	config    Config
+	options   Options
 	bigEndian bool
 
 	ctx     context.Context
@@ -117,11 +117,11 @@ type Machine struct {
 }
 
 // New returns a machine with no object in its memory.
-func New(module *ir.Module, config Config) *Machine {
-	config.MaxSteps = cmp.Or(config.MaxSteps, DefaultMaxSteps)
-	config.MaxMemory = cmp.Or(config.MaxMemory, DefaultMaxMemory)
+func New(module *ir.Module, options Options) *Machine {
+	options.MaxSteps = cmp.Or(options.MaxSteps, DefaultMaxSteps)
+	options.MaxMemory = cmp.Or(options.MaxMemory, DefaultMaxMemory)
 	return &Machine{
-		module: module, config: config, bigEndian: module.Layout().BigEndian(), ctx: context.Background(),
+		module: module, options: options, bigEndian: module.Layout().BigEndian(), ctx: context.Background(),
 		nextAddress: 1 << min(module.Ptr().Width()/2, 20),
 		constants:   map[*ir.Value]*Value{}, globals: map[*ir.Global]*Object{},
 		startsDead: map[*ir.Value]bool{},
@@ -137,7 +137,7 @@ func (m *Machine) Run(ctx context.Context, f *ir.Function, args ...Value) Result
 		result = h.result
 	}
 	m.ctx, m.at, m.frame, m.callers, m.nesting = context.Background(), nil, frame{}, nil, 0
-	result.Choices, result.Calls, result.Steps = m.choices, m.calls, min(m.steps, m.config.MaxSteps)
+	result.Choices, result.Calls, result.Steps = m.choices, m.calls, min(m.steps, m.options.MaxSteps)
 	return result
 }
 
@@ -177,19 +177,19 @@ func (m *Machine) charge(n uint64) {
 
 func (m *Machine) checkBudget() {
 	const interval = 1 << 16
-	if m.steps > m.config.MaxSteps {
-		m.stop(OutOfBudget, "more than %d steps", m.config.MaxSteps)
+	if m.steps > m.options.MaxSteps {
+		m.stop(OutOfBudget, "more than %d steps", m.options.MaxSteps)
 	}
 	if err := m.ctx.Err(); err != nil {
 		m.stop(OutOfBudget, "%v", err)
 	}
-	m.checkAt = min(m.steps+interval, m.config.MaxSteps)
+	m.checkAt = min(m.steps+interval, m.options.MaxSteps)
 }
 
 // reserve accounts for count items of a size that are about to be allocated.
 func (m *Machine) reserve(count uint64, size int64) {
-	if count > uint64((m.config.MaxMemory-m.memory)/size) {
-		m.stop(OutOfBudget, "more than %d bytes of memory", m.config.MaxMemory)
+	if count > uint64((m.options.MaxMemory-m.memory)/size) {
+		m.stop(OutOfBudget, "more than %d bytes of memory", m.options.MaxMemory)
 	}
 	m.memory += int64(count) * size
 }

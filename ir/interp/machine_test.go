@@ -44,8 +44,8 @@ func TestCases(t *testing.T) {
 			t.Errorf("%s: an expectation is missing or malformed", file)
 		}
 		for _, c := range cases {
-			config := interp.Config{MaxSteps: 1e6, MaxMemory: 32 << 20, Extern: throwing}
-			result := interp.New(m, config).Run(t.Context(), m.Function(c[3]))
+			options := interp.Options{MaxSteps: 1e6, MaxMemory: 32 << 20, Extern: throwing}
+			result := interp.New(m, options).Run(t.Context(), m.Function(c[3]))
 			matches := result.String() == c[1] || result.Outcome > interp.Exited && strings.Contains(result.String(), c[1])
 			if !matches || result.Choices.String() != c[2] {
 				t.Errorf("%s: @%s: got %v [%v], want %s [%s]", file, c[3], result, result.Choices, c[1], c[2])
@@ -64,7 +64,7 @@ func ExampleMachine_Run() {
 		  ret i32 %r
 		}`)
 	i32 := m.Int(32)
-	machine := interp.New(m, interp.Config{
+	machine := interp.New(m, interp.Options{
 		Trace:  true,
 		Extern: func(c *interp.Call) interp.Value { return interp.Int(i32, 10*c.Args[0].Bits().Int64()) },
 	})
@@ -89,7 +89,7 @@ func TestChooserDecides(t *testing.T) {
 		ret { i8, i8, i16 } %c
 	}`)
 	ones := func(_ interp.Choice, width int) apint.Int { return apint.AllOnes(width) }
-	result := interp.New(m, interp.Config{Chooser: ones}).Run(t.Context(), m.Function("f"))
+	result := interp.New(m, interp.Options{Chooser: ones}).Run(t.Context(), m.Function("f"))
 	if got := fmt.Sprint(result, " ", result.Choices); got != "returned {-1, 2, -512} undef, freeze, NaN" {
 		t.Error(got)
 	}
@@ -108,7 +108,7 @@ func TestMachinesShareAModuleAndTouchOnlyWhatTheyUse(t *testing.T) {
 	var group sync.WaitGroup
 	for n := range int64(4) {
 		group.Go(func() {
-			machine := interp.New(m, interp.Config{})
+			machine := interp.New(m, interp.Options{})
 			result := machine.Run(t.Context(), m.Function("f"), interp.Int(m.Int(32), n))
 			if result.Value.Bits().Int64() != 5+n || fmt.Sprint(machine.Objects()) != "[@list]" {
 				t.Errorf("run %d: %v, with objects %v", n, result, machine.Objects())
@@ -124,7 +124,7 @@ func TestOpaqueBodiesAndCancellation(t *testing.T) {
 		loop: br label %loop }
 		define void @f() { call void @spin()
 		ret void }`)
-	opaque := interp.Config{
+	opaque := interp.Options{
 		Opaque: func(*ir.Function) bool { return true },
 		Extern: func(*interp.Call) interp.Value { return interp.Value{} },
 	}
@@ -133,7 +133,7 @@ func TestOpaqueBodiesAndCancellation(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if result := interp.New(m, interp.Config{}).Run(ctx, m.Function("f")); result.Reason != context.Canceled.Error() {
+	if result := interp.New(m, interp.Options{}).Run(ctx, m.Function("f")); result.Reason != context.Canceled.Error() {
 		t.Error(result)
 	}
 }
@@ -167,7 +167,7 @@ func BenchmarkLoop(b *testing.B) {
 		}`)
 	var steps int64
 	for b.Loop() {
-		steps += interp.New(m, interp.Config{}).Run(b.Context(), m.Function("f")).Steps
+		steps += interp.New(m, interp.Options{}).Run(b.Context(), m.Function("f")).Steps
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(steps), "ns/step")
 }

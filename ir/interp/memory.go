@@ -47,7 +47,7 @@ func (m *Machine) access(p Value, n uint64, align ir.Align, why intent) (o *Obje
 	if o.state != alive || !o.contains(offset, n) || why == writing && o.readOnly {
 		m.checkObject(o, offset, n, why)
 	}
-	if m.config.IgnoreAlignment {
+	if m.options.IgnoreAlignment {
 		return o, offset
 	}
 	if align > o.align {

@@ -1,14 +1,15 @@
-// Package intrinsic describes LLVM's intrinsic functions: their names, their
-// signatures and the attributes that their declarations carry.
+// Package intrinsic identifies LLVM's intrinsic functions. Package ir gives their
+// signatures, attributes and declarations: see its Module.Intrinsic.
 //
-// The descriptions are static data, generated from the files under table/.
-// Package ir turns them into types and declarations.
+// What is known of them is generated from the files under table/.
 package intrinsic
 
 import (
 	"iter"
 	"sort"
 	"strings"
+
+	"github.com/ir-opt/iropt/internal/prototype"
 )
 
 //go:generate go run ./internal/gen
@@ -24,13 +25,7 @@ type ID uint16
 // None is the ID of whatever is not a known intrinsic.
 const None ID = 0
 
-// An entry is one row of the generated table.
-type entry struct {
-	name  string
-	shape uint16 // index into shapes
-}
-
-// A section is the run of entries that belong to one target, sorted by name.
+// A section is the run of intrinsics that belong to one target, sorted by name.
 type section struct {
 	target     string
 	first, end ID
@@ -39,7 +34,7 @@ type section struct {
 // All yields every known intrinsic.
 func All() iter.Seq[ID] {
 	return func(yield func(ID) bool) {
-		for id := None + 1; int(id) < len(entries) && yield(id); id++ {
+		for id := None + 1; int(id) < len(names) && yield(id); id++ {
 		}
 	}
 }
@@ -66,18 +61,18 @@ func Lookup(name string) ID {
 		first, end = lo, hi
 	}
 	rest, ok := strings.CutPrefix(name, first.Name())
-	if ok && (rest == "" || rest[0] == '.' && first.Overloaded()) {
+	if ok && (rest == "" || rest[0] == '.' && first.NumOverloads() > 0) {
 		return first
 	}
 	return None
 }
 
-// withPrefix narrows a sorted run of entries to those that begin with prefix.
+// withPrefix narrows a sorted run of intrinsics to those that begin with prefix.
 func withPrefix(first, end ID, prefix string) (lo, hi ID) {
-	run := entries[first:end]
-	skip := sort.Search(len(run), func(i int) bool { return run[i].name >= prefix })
+	run := names[first:end]
+	skip := sort.Search(len(run), func(i int) bool { return run[i] >= prefix })
 	run = run[skip:]
-	n := sort.Search(len(run), func(i int) bool { return !strings.HasPrefix(run[i].name, prefix) })
+	n := sort.Search(len(run), func(i int) bool { return !strings.HasPrefix(run[i], prefix) })
 	return first + ID(skip), first + ID(skip+n)
 }
 
@@ -93,7 +88,7 @@ func sectionOf(name string) section {
 
 // Name returns the name without type suffixes, such as "llvm.memcpy". It is
 // empty for [None].
-func (id ID) Name() string { return entries[id].name }
+func (id ID) Name() string { return names[id] }
 
 // String returns the name, or "none".
 func (id ID) String() string {
@@ -107,8 +102,11 @@ func (id ID) String() string {
 // for a generic intrinsic.
 func (id ID) Target() string { return sectionOf(id.Name()).target }
 
-// Commutative reports whether the first two arguments may be swapped.
-func (id ID) Commutative() bool { return id.shape().commutative }
+// IsCommutative reports whether the first two arguments may be swapped.
+func (id ID) IsCommutative() bool { return prototype.Of(id).IsCommutative() }
+
+// NumOverloads returns the number of types that id is overloaded on, which follow its name.
+func (id ID) NumOverloads() int { return prototype.Of(id).NumOverloads() }
 
 // IsConstrainedFP reports whether id is one of llvm.experimental.constrained.*.
 func (id ID) IsConstrainedFP() bool {

@@ -38,33 +38,10 @@ func TestEveryNameIsFound(t *testing.T) {
 		if got := Lookup(name); got != id {
 			t.Errorf("Lookup(%q) = %v", name, got)
 		}
-		if id.NumOverloads() > MaxOverloads {
-			t.Errorf("%v has %d overloads", id, id.NumOverloads())
-		}
 		if id.IsConstrainedFP() != strings.HasPrefix(name, "llvm.experimental.constrained.") ||
 			id.IsDebug() != strings.HasPrefix(name, "llvm.dbg.") ||
 			id.IsVectorPredicated() != (id.Target() == "" && strings.Contains(name, ".vp.")) {
 			t.Errorf("%v is put in the wrong family", id)
 		}
-	}
-}
-
-func TestDescription(t *testing.T) {
-	if got, want := Memcpy.Param(1).Attrs, NoAlias|NoCapture|ReadOnly; got != want {
-		t.Errorf("attributes of memcpy's source = %b, want %b", got, want)
-	}
-	if got := Memcpy.Memory(); got != ReadsArg|WritesArg {
-		t.Errorf("memory of memcpy = %b", got)
-	}
-	result := UMulWithOverflow.Result().Type
-	if result.Kind() != KindStruct || result.Size() != 2 || result.Child(1).Kind() != KindLike {
-		t.Errorf("umul.with.overflow does not return {T, like(T, i1)}")
-	}
-	if !SMax.Commutative() || !FMA.Commutative() || USubSat.Commutative() {
-		t.Errorf("smax and fma commute, and usub.sat does not")
-	}
-	tid := Lookup("llvm.nvvm.read.ptx.sreg.tid.x")
-	if r := tid.Result(); r.Attrs&Range == 0 || r.Lo != 0 || r.Hi != 1024 || tid.Target() != "nvvm" {
-		t.Errorf("result of %v = %+v", tid, r)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/debuginfo"
 	"github.com/ir-opt/iropt/ir/visit"
@@ -50,20 +51,20 @@ func (o options) value(v *ir.Value) *listing {
 		v = l.cloner.Value(v)
 	}
 	visit.Value(v, l.numberer())
-	return &listing{Text: string(ir.NewPrinter(l.slots).AppendValue(nil, v)), Definitions: l.definitions()}
+	return &listing{Text: string(private.IR.NewPrinter(l.slots).AppendValue(nil, v)), Definitions: l.definitions()}
 }
 
 func typeListing(t *ir.Type) *listing {
 	l := newLister(options{})
 	visit.Value(ir.NewPlaceholder(t), l.numberer())
-	return &listing{Text: string(t.Append(nil, l.slots.Types)), Definitions: l.definitions()}
+	return &listing{Text: string(private.IR.AppendType(nil, t, l.slots.Types)), Definitions: l.definitions()}
 }
 
 // A lister numbers what has no name in the order in which it meets it.
 type lister struct {
 	options
 	cloner ir.Cloner
-	slots  ir.Slots
+	slots  private.Slots
 
 	structs []*ir.Type
 	groups  []*ir.AttrSet
@@ -72,8 +73,8 @@ type lister struct {
 }
 
 func newLister(o options) *lister {
-	return &lister{options: o, comdats: map[string]ir.ComdatSelection{}, slots: ir.Slots{
-		Types: ir.TypeNumbers{}, Globals: map[*ir.Global]int{}, Groups: map[*ir.AttrSet]int{}, Labels: map[*ir.Block]string{},
+	return &lister{options: o, comdats: map[string]ir.ComdatSelection{}, slots: private.Slots{
+		Types: map[*ir.Type]int{}, Globals: map[*ir.Global]int{}, Groups: map[*ir.AttrSet]int{}, Labels: map[*ir.Block]string{},
 	}}
 }
 
@@ -89,7 +90,7 @@ func (l *lister) list(globals []*ir.Global, lists []*ir.NamedMetadata) *listing 
 	visit.Parts(copies, lists, l.numberer())
 
 	out := &listing{Globals: map[string][]string{}, Definitions: l.definitions()}
-	printer := ir.NewPrinter(l.slots)
+	printer := private.IR.NewPrinter(l.slots)
 	for i, g := range globals {
 		l.slots.Globals[copies[i]] = l.slots.Globals[g]
 		out.Globals[string(printer.AppendOperand(nil, g.Value()))] = lines(printer.AppendGlobal(nil, copies[i]))
@@ -192,7 +193,7 @@ func (l *lister) addType(t *ir.Type) {
 }
 
 func (l *lister) addNode(n *ir.Metadata) {
-	if !n.IsNumbered() {
+	if !private.IR.IsNumbered(n) {
 		return
 	}
 	if missing := n.ID() + 1 - len(l.slots.Nodes); missing > 0 {
@@ -204,15 +205,15 @@ func (l *lister) addNode(n *ir.Metadata) {
 
 func (l *lister) definitions() (out []string) {
 	for _, t := range l.structs {
-		out = append(out, fmt.Sprintf("%s = type %s", t.Append(nil, l.slots.Types), t.AppendBody(nil, l.slots.Types)))
+		out = append(out, fmt.Sprintf("%s = type %s", private.IR.AppendType(nil, t, l.slots.Types), private.IR.AppendBody(nil, t, l.slots.Types)))
 	}
 	for _, name := range slices.Sorted(maps.Keys(l.comdats)) {
 		out = append(out, fmt.Sprintf("$%s = comdat %s", ir.AppendName(nil, name), l.comdats[name]))
 	}
 	for i, set := range l.groups {
-		out = append(out, fmt.Sprintf("attributes #%d = { %s }", i, set.AppendGroup(nil, l.slots.Types)))
+		out = append(out, fmt.Sprintf("attributes #%d = { %s }", i, private.IR.AppendGroup(nil, set, l.slots.Types)))
 	}
-	printer := ir.NewPrinter(l.slots)
+	printer := private.IR.NewPrinter(l.slots)
 	for i, n := range l.nodes {
 		out = append(out, fmt.Sprintf("!%d = %s", i, printer.AppendMetadata(nil, n)))
 	}

@@ -14,7 +14,7 @@ func TestModulesAreValidAndRepeat(t *testing.T) {
 		size := int(seed % 40)
 		m := irgen.Module(seed, size)
 		printed := text.String(m)
-		if err := verify.Module(m, 1); err != nil {
+		if err := verify.Module(m, verify.Options{Workers: 1}); err != nil {
 			t.Fatalf("seed %d: %v\n%s", seed, err, printed)
 		}
 		if printed != text.String(irgen.Module(seed, size)) {

@@ -33,13 +33,13 @@ func FuzzRead(f *testing.F) {
 			}
 			return
 		}
-		if verify.Module(m, 1) != nil {
+		if verify.Module(m, verify.Options{Workers: 1}) != nil {
 			return
 		}
 		written := text.String(m)
 		again, err := text.ReadString("out.ll", written, text.ReadOptions{Workers: 1})
 		if err == nil {
-			err = verify.Module(again, 1)
+			err = verify.Module(again, verify.Options{Workers: 1})
 		}
 		if err != nil {
 			t.Fatalf("%v\n\nin:\n%s", err, written)

@@ -1,46 +1,43 @@
+// Package text reads and writes modules in LLVM's text form, that of .ll files. Function bodies and
+// metadata are read and printed in parallel.
 package text
 
 import (
+	"bytes"
 	"fmt"
-	"math"
 	"sync"
-	"unsafe"
 
+	"github.com/ir-opt/iropt/internal/inputlimit"
 	"github.com/ir-opt/iropt/internal/parallel"
 	"github.com/ir-opt/iropt/internal/textfile"
 	"github.com/ir-opt/iropt/internal/upgrade"
 	"github.com/ir-opt/iropt/ir"
 )
 
-// MaxSize is the size in bytes of the largest text that Read takes.
-const MaxSize = math.MaxInt32
-
-// ReadOptions adjust Read. The zero value reads the module as it is, on all cores.
-type ReadOptions struct {
-	Workers int
-	// Triple and DataLayout, where set, replace those in the text.
-	Triple, DataLayout string
-	// Warn, if set, is told of what is dropped from the module.
-	Warn func(*ir.Error)
-}
+// ReadOptions adjust [Read].
+type ReadOptions = ir.ReadOptions
 
 // Read parses a module and upgrades what older versions of LLVM wrote. It does not verify it. name
-// is for messages, and an error is an [*ir.Error]. The result does not refer to data.
-func Read(name string, data []byte, opts ReadOptions) (*ir.Module, error) {
+// is for messages, and an error is an [*ir.Error]. The result refers to data only under
+// [ir.ReadOptions.KeepData].
+func Read(name string, data []byte, options ReadOptions) (*ir.Module, error) {
+	if !options.KeepData && len(data) <= inputlimit.Size {
+		data = bytes.Clone(data)
+	}
 	decoded, err := textfile.Decode(data)
 	if err != nil {
 		return nil, &ir.Error{Source: ir.Source{Name: name}, Message: err.Error()}
 	}
-	return ReadString(name, unsafe.String(unsafe.SliceData(decoded), len(decoded)), opts)
+	return ReadString(name, decoded, options)
 }
 
 // ReadString is [Read] for text that is already UTF-8 without a byte-order mark. The module's names
 // point into it, so nothing is copied.
-func ReadString(name, text string, opts ReadOptions) (*ir.Module, error) {
-	if len(text) > MaxSize {
-		return nil, &ir.Error{Source: ir.Source{Name: name}, Message: "the input is larger than the limit of 2 GiB"}
+func ReadString(name, text string, options ReadOptions) (*ir.Module, error) {
+	if len(text) > inputlimit.Size {
+		return nil, &ir.Error{Source: ir.Source{Name: name}, Message: inputlimit.Err.Error()}
 	}
-	r := newReader(ir.Source{Name: name, Text: text}, opts)
+	r := newReader(ir.Source{Name: name, Text: text}, options)
 	// Each step needs all that the earlier ones define, so that only local values and metadata nodes
 	// are ever used before they exist, and the large steps can run in parallel.
 	for _, step := range []func(){
@@ -52,7 +49,7 @@ func ReadString(name, text string, opts ReadOptions) (*ir.Module, error) {
 		}
 	}
 	upgrade.Module(r.module)
-	if err := upgrade.DebugInfo(r.module, opts.Warn); err != nil {
+	if err := upgrade.DebugInfo(r.module, options.Warn); err != nil {
 		return nil, err
 	}
 	return r.module, nil
@@ -62,7 +59,7 @@ func ReadString(name, text string, opts ReadOptions) (*ir.Module, error) {
 type reader struct {
 	module  *ir.Module
 	text    string
-	opts    ReadOptions
+	options ReadOptions
 	parsers []*parser // one per worker
 
 	entities [numEntityKinds][]span
@@ -80,16 +77,16 @@ type reader struct {
 	implicit       map[*ir.Function]implicitCall
 }
 
-func newReader(source ir.Source, opts ReadOptions) *reader {
+func newReader(source ir.Source, options ReadOptions) *reader {
 	const bytesPerWorker = 32 << 10
 	r := &reader{
-		module: ir.NewModule(), text: source.Text, opts: opts,
+		module: ir.NewModule(), text: source.Text, options: options,
 		types: map[name]*typeDefinition{}, attrGroups: map[uint32]*ir.AttrSet{}, comdats: map[string]*ir.Comdat{},
 		numberedGlobals: map[uint32]*ir.Global{}, blockAddresses: map[blockKey]*blockAddress{},
 		implicit: map[*ir.Function]implicitCall{},
 	}
 	r.module.Source, r.module.SourceFilename = source, source.Name
-	for range min(parallel.Workers(opts.Workers), 1+len(r.text)/bytesPerWorker) {
+	for range min(parallel.Workers(options.Workers), 1+len(r.text)/bytesPerWorker) {
 		r.parsers = append(r.parsers, &parser{reader: r, m: r.module, keywords: keywords(), arena: new(ir.Arena)})
 	}
 	return r

@@ -1,6 +1,9 @@
 package text
 
-import "github.com/ir-opt/iropt/ir"
+import (
+	"github.com/ir-opt/iropt/internal/private"
+	"github.com/ir-opt/iropt/ir"
+)
 
 // A blockaddress may name a block of a body that another worker is reading, so it is bound at the end.
 
@@ -23,7 +26,7 @@ func (p *parser) blockAddress() *ir.Value {
 	defer p.mu.Unlock()
 	address := p.blockAddresses[key]
 	if address == nil {
-		address = &blockAddress{key.function.NewUnboundAddress(), at}
+		address = &blockAddress{private.IR.NewUnboundAddress(key.function), at}
 		p.blockAddresses[key] = address
 	}
 	address.at = min(address.at, at)
@@ -47,7 +50,7 @@ func (r *reader) bindBlockAddresses() {
 	blocks := r.blocksOf(func(f *ir.Function) bool { return functions[f] })
 	for key, address := range r.blockAddresses {
 		if b := blocks[key]; b != nil {
-			b.BindAddress(address.value)
+			private.IR.BindAddress(b, address.value)
 		} else {
 			r.report(address.at, "the function has no block "+key.label.spelt('%'))
 		}

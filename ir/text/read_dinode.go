@@ -3,6 +3,7 @@ package text
 import (
 	"math"
 
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/apint"
 	"github.com/ir-opt/iropt/ir/di"
@@ -11,7 +12,7 @@ import (
 // specializedNode reads !DIName(label: value, …) as package di describes it.
 func (p *parser) specializedNode(shell nodeShell) *ir.Metadata {
 	at := p.pos
-	kind, ok := di.KindNamed(p.metadataName())
+	kind, ok := di.ParseKind(p.metadataName())
 	p.require(ok, at, "unknown kind of metadata node")
 	p.require(kind != di.ArgList, at, "a DIArgList can only be an operand in a function")
 	p.expect('(')
@@ -32,7 +33,7 @@ func (p *parser) specializedNode(shell nodeShell) *ir.Metadata {
 }
 
 // fields reads up to the closing parenthesis. The node's operands are on the node stack from base on.
-func (p *parser) fields(kind di.Kind, base int, ints *[di.MaxInts]uint64) (given di.Given) {
+func (p *parser) fields(kind di.Kind, base int, ints *di.Ints) (given di.Given) {
 	fields := kind.Fields()
 	for i, next := 0, 0; p.more(i, ')'); i++ {
 		at, label := p.pos, p.peekWord()
@@ -100,7 +101,7 @@ func (p *parser) operandField(f *di.FieldInfo) *ir.Metadata {
 	switch {
 	case f.Class == di.ClassString || f.Class == di.ClassText:
 		if text := p.quoted(); text != "" || f.Class == di.ClassText {
-			return p.arena.MDString(p.m, text)
+			return private.IR.MDString(p.arena, p.m, text)
 		}
 		return nil
 	case f.Class == di.ClassBigInt:

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/internal/upgrade"
 	"github.com/ir-opt/iropt/ir"
 )
@@ -25,7 +26,7 @@ func (p *parser) functionHead(head *globalHead) {
 	head.name = p.name('@')
 	signature := p.parameters(result)
 	s.UnnamedAddr = p.unnamedAddr()
-	f := p.arena.NewFunction(head.name.text, signature, p.addrSpace(p.m.Layout().ProgramAddrSpace()))
+	f := private.IR.NewFunction(p.arena, head.name.text, signature, p.addrSpace(p.m.Layout().ProgramAddrSpace()))
 	f.Symbol, f.Conv, head.function, head.global = s, conv, f, &f.Global
 	f.Value().SetPos(position(start))
 	p.nameArguments(head)

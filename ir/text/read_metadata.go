@@ -3,6 +3,7 @@ package text
 import (
 	"math"
 
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/di"
 )
@@ -36,7 +37,7 @@ func (r *reader) readNumberedMetadata() {
 	r.nodes = nodeTable{nodes: make([]*ir.Metadata, n), dense: make([]int32, 2*n), sparse: map[uint32]int32{}}
 	numbers := make([]uint32, n)
 	r.inParallel(n, batch, func(p *parser, i int) {
-		r.nodes.nodes[i] = p.arena.NewDraft(p.m)
+		r.nodes.nodes[i] = private.IR.NewDraft(p.arena, p.m)
 		p.within(entities[i], func() { numbers[i] = p.name('!').number })
 	})
 	for i, number := range numbers {
@@ -51,8 +52,8 @@ func (r *reader) readNumberedMetadata() {
 		p.drafting = false
 	})
 	if r.err == nil {
-		ir.MergeIdentifiedTypes(r.nodes.nodes)
-		r.module.SettleDrafts(r.nodes.nodes)
+		private.IR.MergeIdentifiedTypes(r.nodes.nodes)
+		private.IR.SettleDrafts(r.module, r.nodes.nodes)
 	}
 }
 
@@ -86,12 +87,12 @@ type nodeShell struct {
 
 func (p *parser) makeNode(shell nodeShell, kind di.Kind, operands []*ir.Metadata, ints []uint64) *ir.Metadata {
 	if !p.drafting {
-		return p.arena.MDNode(p.m, kind, operands, ints)
+		return private.IR.MDNode(p.arena, p.m, kind, operands, ints)
 	}
 	if shell.draft == nil {
-		shell.draft = p.arena.NewDraft(p.m)
+		shell.draft = private.IR.NewDraft(p.arena, p.m)
 	}
-	p.arena.DefineDraft(shell.draft, kind, shell.distinct, operands, ints, position(shell.at))
+	private.IR.DefineDraft(p.arena, shell.draft, kind, shell.distinct, operands, ints, position(shell.at))
 	return shell.draft
 }
 
@@ -157,7 +158,7 @@ func (p *parser) metadata() *ir.Metadata {
 	}
 	if p.byteAt(p.pos+1) == '"' {
 		p.pos++
-		return p.arena.MDString(p.m, p.quoted())
+		return private.IR.MDString(p.arena, p.m, p.quoted())
 	}
 	return p.node()
 }
@@ -217,7 +218,7 @@ func (p *parser) metadataOperand() *ir.Value {
 func (p *parser) debugRecord() *ir.Record {
 	at := p.pos
 	p.expect('#')
-	r := p.arena.NewRecord(expectKeyword(&p.cursor, ir.ParseRecordKind, "the kind of a debug record"), position(at))
+	r := private.IR.NewRecord(p.arena, expectKeyword(&p.cursor, ir.ParseRecordKind, "the kind of a debug record"), position(at))
 	next := func() *ir.Metadata {
 		p.expect(',')
 		return p.node()

@@ -35,8 +35,8 @@ func (r *reader) readModuleProperties() {
 			p.fail("expected 'triple' or 'datalayout'")
 		}
 	})
-	m.Asm, m.Triple = asm.String(), cmp.Or(r.opts.Triple, m.Triple)
-	if layout = cmp.Or(r.opts.DataLayout, layout); layout == "" {
+	m.Asm, m.Triple = asm.String(), cmp.Or(r.options.Triple, m.Triple)
+	if layout = cmp.Or(r.options.DataLayout, layout); layout == "" {
 		layout = target.Parse(m.Triple).DataLayout()
 	}
 	if parsed, err := ir.ParseDataLayout(layout); err != nil {

@@ -6,10 +6,11 @@ import (
 	"strings"
 
 	"github.com/ir-opt/iropt/internal/parallel"
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 )
 
-// WriteOptions says how [Write] works. The zero value is the default.
+// WriteOptions say how [Write] works. The zero value is the default.
 type WriteOptions struct {
 	// Workers is how many goroutines print; 0 means one for each core. It never changes the text.
 	Workers int
@@ -26,15 +27,15 @@ const (
 type piece func(p *ir.Printer, dst []byte) []byte
 
 // Write writes m as LLVM's "opt -S" does, comments included. Nothing may edit m meanwhile.
-func Write(w io.Writer, m *ir.Module, opts WriteOptions) error {
-	workers := parallel.Workers(opts.Workers)
+func Write(w io.Writer, m *ir.Module, options WriteOptions) error {
+	workers := parallel.Workers(options.Workers)
 	runs := splitFunctions(m.Functions())
 	n := number(m, runs, workers)
 	pieces := n.pieces(runs)
 	printers := make([]*ir.Printer, workers)
 	return parallel.Stream(w, workers, len(pieces), func(worker, i int, dst []byte) []byte {
 		if printers[worker] == nil {
-			printers[worker] = ir.NewPrinter(n.slots)
+			printers[worker] = private.IR.NewPrinter(n.slots)
 		}
 		return pieces[i](printers[worker], dst)
 	})
@@ -130,8 +131,8 @@ func (n *numbering) appendHeader(_ *ir.Printer, dst []byte) []byte {
 }
 
 func (n *numbering) appendStruct(_ *ir.Printer, dst []byte, t *ir.Type) []byte {
-	dst = append(t.Append(dst, n.slots.Types), " = type "...)
-	return append(t.AppendBody(dst, n.slots.Types), '\n')
+	dst = append(private.IR.AppendType(dst, t, n.slots.Types), " = type "...)
+	return append(private.IR.AppendBody(dst, t, n.slots.Types), '\n')
 }
 
 func (n *numbering) appendComdat(_ *ir.Printer, dst []byte, c *ir.Comdat) []byte {
@@ -144,7 +145,7 @@ func (n *numbering) appendComdat(_ *ir.Printer, dst []byte, c *ir.Comdat) []byte
 
 func (n *numbering) appendGroup(_ *ir.Printer, dst []byte, set *ir.AttrSet) []byte {
 	dst = strconv.AppendInt(append(dst, "attributes #"...), int64(n.slots.Groups[set]), 10)
-	return append(set.AppendGroup(append(dst, " = { "...), n.slots.Types), " }\n"...)
+	return append(private.IR.AppendGroup(append(dst, " = { "...), set, n.slots.Types), " }\n"...)
 }
 
 func (n *numbering) appendNode(p *ir.Printer, dst []byte, node *ir.Metadata) []byte {

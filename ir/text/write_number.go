@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ir-opt/iropt/internal/parallel"
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 )
 
@@ -13,7 +14,7 @@ import (
 // serial never looks at an instruction.
 type numbering struct {
 	module  *ir.Module
-	slots   ir.Slots
+	slots   private.Slots
 	groups  []*ir.AttrSet
 	nodes   []*ir.Metadata
 	comdats []*ir.Comdat
@@ -30,7 +31,7 @@ func number(m *ir.Module, runs [][]*ir.Function, workers int) *numbering {
 		}
 		found[i] = scanners[worker].scan(runs[i])
 	})
-	n := &numbering{module: m, comdats: usedComdats(m), nodes: make([]*ir.Metadata, 0, m.MetadataIDLimit()), slots: ir.Slots{
+	n := &numbering{module: m, comdats: usedComdats(m), nodes: make([]*ir.Metadata, 0, m.MetadataIDLimit()), slots: private.Slots{
 		Globals: map[*ir.Global]int{},
 		Groups:  map[*ir.AttrSet]int{},
 		Labels:  map[*ir.Block]string{},
@@ -102,7 +103,7 @@ func (n *numbering) numberNodes(root *ir.Metadata) {
 	numbers, stack := n.slots.Nodes, append(n.stack, root)
 	for len(stack) > 0 {
 		node := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; !node.IsNumbered() || numbers[node.ID()] != 0 {
+		if stack = stack[:len(stack)-1]; !private.IR.IsNumbered(node) || numbers[node.ID()] != 0 {
 			continue
 		}
 		n.nodes = append(n.nodes, node)

@@ -124,8 +124,8 @@ func (f *typeFinder) addNode(root *ir.Metadata) {
 // definitions returns the structs in the order of their lines.
 func (f *typeFinder) definitions() []*ir.Type { return slices.Concat(f.nameless, f.named) }
 
-func (f *typeFinder) numbers() ir.TypeNumbers {
-	numbers := make(ir.TypeNumbers, len(f.nameless))
+func (f *typeFinder) numbers() map[*ir.Type]int {
+	numbers := make(map[*ir.Type]int, len(f.nameless))
 	for i, t := range f.nameless {
 		numbers[t] = i
 	}

@@ -30,7 +30,7 @@ type propagator struct {
 }
 
 func run(c *pipeline.Context, f *ir.Function) pipeline.Change {
-	p := propagator{cache: c.Cache, ranges: lazyrange.Analysis.Of(c.Cache)}
+	p := propagator{cache: c.Cache, ranges: lazyrange.Of(c.Cache)}
 	// Edges are only removed, so what the tree says of dominance stays true.
 	p.ranges.UseDominators(f.NumBlocks() > 1)
 	improved := 0

@@ -6,6 +6,7 @@ import (
 	"github.com/ir-opt/iropt/analysis/alias"
 	"github.com/ir-opt/iropt/analysis/memssa"
 	"github.com/ir-opt/iropt/analysis/simplify"
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/fold"
 	"github.com/ir-opt/iropt/ir/intrinsic"
@@ -154,7 +155,7 @@ func (w *walker) visit(v *ir.Value) {
 		w.erase(v, "dead instructions removed")
 		return
 	}
-	if v.HasUses() && !v.IsMustTail() && !v.IsSettled() {
+	if v.HasUses() && !v.IsMustTail() && !private.IR.IsSettled(v) {
 		if simpler := simplify.Instruction(w.c.Cache, v); simpler != nil && simpler != v {
 			v.ReplaceAllUsesWith(simpler)
 			if w.count("instructions simplified"); local.IsTriviallyDead(v, lib) || v.Op() == ir.OpCall && fold.Instruction(v) != nil {

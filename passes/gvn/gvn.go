@@ -11,6 +11,7 @@ import (
 	"github.com/ir-opt/iropt/analysis/memssa"
 	"github.com/ir-opt/iropt/analysis/simplify"
 	"github.com/ir-opt/iropt/cfg"
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/fold"
 	"github.com/ir-opt/iropt/ir/intrinsic"
@@ -158,7 +159,7 @@ func (n *numbering) visitBlock(b *ir.Block) {
 
 func (n *numbering) visit(v *ir.Value) {
 	wasSettled := n.settle(v)
-	if !wasSettled && v.HasResult() && !v.IsMustTail() && !v.IsSettled() {
+	if !wasSettled && v.HasResult() && !v.IsMustTail() && !private.IR.IsSettled(v) {
 		if simpler := simplify.Instruction(n.c.Cache, v); simpler != nil && simpler != v {
 			if local.IsDeadIfUnused(v, n.c.Target().Library) || v.Op() == ir.OpCall && fold.Instruction(v) != nil {
 				n.replace(v, simpler, "instructions simplified")

@@ -1,6 +1,7 @@
 package inline
 
 import (
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/fold"
 )
@@ -126,7 +127,7 @@ func (c *copier) isAvailable(r *ir.Record) bool {
 
 func (c *copier) copyInstr(to *ir.Block, v *ir.Value) {
 	made := to.Append(c.Instr(c.into, v))
-	made.SettleLike(v)
+	private.IR.SettleLike(made, v)
 	c.made = append(c.made, madeInstr{made, v})
 }
 

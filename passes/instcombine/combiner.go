@@ -6,6 +6,7 @@ import (
 	"github.com/ir-opt/iropt/analysis"
 	"github.com/ir-opt/iropt/analysis/simplify"
 	"github.com/ir-opt/iropt/analysis/values"
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/fold"
 	"github.com/ir-opt/iropt/ir/target"
@@ -116,7 +117,7 @@ func (c *combiner) gather() {
 			if c.isTriviallyDead(v) {
 				local.Erase(v)
 				c.removed++
-			} else if c.skips && (v.Op().IsPure() || v.Op() == ir.OpLoad) && v.IsSettled() {
+			} else if c.skips && (v.Op().IsPure() || v.Op() == ir.OpLoad) && private.IR.IsSettled(v) {
 				c.generations.Set(v, 1)
 			} else {
 				c.ahead = append(c.ahead, v)
@@ -150,7 +151,7 @@ func (c *combiner) visit(v *ir.Value) {
 		c.commit(v, result)
 		c.memo.Forget()
 	} else {
-		v.Settle()
+		private.IR.Settle(v)
 	}
 	for _, made := range slices.Backward(c.fresh) {
 		if made.Block() != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/intrinsic"
 )
@@ -24,7 +25,7 @@ type steps struct{ early, late []rewrite }
 
 type do = *combiner
 
-var table = func() (t [ir.NumOpcodes]steps) {
+var table = func() (t [private.NumOpcodes]steps) {
 	add := func(early, late []rewrite, ops ...ir.Opcode) {
 		for _, op := range ops {
 			t[op] = steps{append(t[op].early, early...), append(t[op].late, late...)}
@@ -170,7 +171,7 @@ func (c *combiner) orderOperands(v *ir.Value) *ir.Value {
 
 // commutes reports whether the first two operands of v can change places. Attributes would stay behind.
 func commutes(v *ir.Value) bool {
-	return v.Op().IsCommutative() || v.Intrinsic().Commutative() && ir.Call{Value: v}.Attrs().NumParams() == 0
+	return v.Op().IsCommutative() || v.Intrinsic().IsCommutative() && ir.Call{Value: v}.Attrs().NumParams() == 0
 }
 
 // unswapOperands finds an operation that commutes on two choices, each of which is what the other is not.

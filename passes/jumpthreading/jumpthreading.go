@@ -57,9 +57,9 @@ func run(c *pipeline.Context, f *ir.Function) pipeline.Change {
 		return pipeline.Unchanged
 	}
 	t := pipeline.Scratch[threader](c)
-	t.c, t.f, t.ranges = c, f, lazyrange.Analysis.Of(c.Cache)
-	lazyrange.Analysis.Keep(c.Cache)
-	defer lazyrange.Analysis.Invalidate(c.Cache)
+	t.c, t.f, t.ranges = c, f, lazyrange.Of(c.Cache)
+	lazyrange.Key.Keep(c.Cache)
+	defer lazyrange.Key.Invalidate(c.Cache)
 	t.ranges.UseDominators(false)
 	threshold, given := thresholdOption.Lookup(c)
 	if t.threshold = threshold; !given && f.Has(ir.AttrMinSize) {

@@ -4,6 +4,7 @@ package printmemory
 import (
 	"github.com/ir-opt/iropt/analysis/alias"
 	"github.com/ir-opt/iropt/analysis/memssa"
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/pipeline"
 )
@@ -44,7 +45,7 @@ func evaluate(c *pipeline.Context, f *ir.Function) pipeline.Change {
 		c.Printf("  more than %d, so not compared\n", maxAccesses)
 		return pipeline.Unchanged
 	}
-	aa, printer := alias.Of(c.Cache), ir.NewPrinter(ir.Slots{})
+	aa, printer := alias.Of(c.Cache), private.IR.NewPrinter(private.Slots{})
 	name := func(v *ir.Value) []byte { return printer.AppendOperand(nil, ir.Access{Value: v}.Pointer()) }
 	for i, later := range accesses {
 		for _, earlier := range accesses[:i] {

@@ -62,7 +62,7 @@ func printIf(c *pipeline.Context, holds bool, fact string) {
 
 func printRanges(c *pipeline.Context, f *ir.Function) pipeline.Change {
 	var printer ir.Printer
-	ranges := lazyrange.Analysis.Of(c.Cache)
+	ranges := lazyrange.Of(c.Cache)
 	ranges.UseDominators(true)
 	defer ranges.UseDominators(false)
 	c.Printf("Ranges in @%s:\n", f.Name())

@@ -40,7 +40,7 @@ var ErrRejected = errors.New("the test rejects the input")
 // Run returns the text of the smallest module that it can derive from m and that test accepts. It
 // does not change m, which must be valid. With an error it returns the best so far, if there is one.
 func Run(ctx context.Context, m *ir.Module, test Test, options Options) (string, error) {
-	if err := verify.Module(m, options.Workers); err != nil {
+	if err := verify.Module(m, verify.Options{Workers: options.Workers}); err != nil {
 		return "", err
 	}
 	start := printed(m)
@@ -194,5 +194,5 @@ func printed(m *ir.Module) string {
 func isValid(candidate string) bool {
 	intact := true
 	m, err := text.ReadString("", candidate, text.ReadOptions{Workers: 1, Warn: func(*ir.Error) { intact = false }})
-	return err == nil && intact && verify.Module(m, 1) == nil
+	return err == nil && intact && verify.Module(m, verify.Options{Workers: 1}) == nil
 }

@@ -25,7 +25,7 @@ func containing(phrases ...string) Test {
 				return false, nil
 			}
 		}
-		return true, verify.Module(m, 1)
+		return true, verify.Module(m, verify.Options{Workers: 1})
 	}
 }
 

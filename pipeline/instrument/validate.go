@@ -10,6 +10,7 @@ import (
 
 	"github.com/ir-opt/iropt/analysis/refine"
 	"github.com/ir-opt/iropt/analysis/verify"
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/text"
 	"github.com/ir-opt/iropt/pipeline"
@@ -17,8 +18,8 @@ import (
 
 // How hard a [Validator] tries for each changed function, unless it is told otherwise.
 const (
-	ValidationEffort = 400_000
-	ValidationTrials = 24
+	DefaultEffort = 400_000
+	DefaultTrials = 24
 )
 
 // A Validator checks after each pass that every function it changed refines what
@@ -32,8 +33,8 @@ type Validator struct {
 // NewValidator returns a validator for a run with that context. It must be closed.
 // [refine.Options.CalleesWrite] is implied.
 func NewValidator(ctx context.Context, options refine.Options) *Validator {
-	options.Effort = cmp.Or(options.Effort, ValidationEffort)
-	options.Trials = cmp.Or(options.Trials, ValidationTrials)
+	options.Effort = cmp.Or(options.Effort, DefaultEffort)
+	options.Trials = cmp.Or(options.Trials, DefaultTrials)
 	options.CalleesWrite = true
 	return &Validator{ctx: ctx, checker: refine.New(options)}
 }
@@ -83,7 +84,7 @@ func takeSnapshot(c *pipeline.Context, f *ir.Function, skip bool) snapshot {
 		cloner := pipeline.Scratch[validatorCloner](c)
 		cloner.Reset()
 		s.copy = cloner.Function(f, f.Name())
-		s.copy.SetTurn(f.Turn()) // so that both see the same attributes on their callees
+		private.IR.SetTurn(s.copy, private.IR.Turn(f)) // so that both see the same attributes on their callees
 	}
 	return s
 }

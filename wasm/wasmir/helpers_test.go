@@ -31,7 +31,7 @@ func encode(t testing.TB, m *wasm.Module) []byte {
 	return must(m.Encode(wasm.EncodeOptions{Compact: true}))(t)
 }
 
-func lower(t testing.TB, m *ir.Module, options wasmir.Options) []byte {
+func lower(t testing.TB, m *ir.Module, options wasmir.LowerOptions) []byte {
 	t.Helper()
 	lowered, _, err := wasmir.Lower(m, options)
 	return encode(t, must(lowered, err)(t))

@@ -10,9 +10,10 @@ import (
 	"github.com/ir-opt/iropt/wasm"
 )
 
-// Options adjust [Lower].
-type Options struct {
-	wasm.Options
+// LowerOptions adjust [Lower].
+type LowerOptions struct {
+	// Workers is how many function bodies are handled at once; 0 means one for each core.
+	Workers int
 	// AlwaysLower never keeps a function's original body, even where that is smaller.
 	AlwaysLower bool
 }
@@ -39,7 +40,7 @@ type lowering struct {
 
 // Lower returns the module that m was lifted from, with the functions as they are in m now. Unused items
 // are removed, identical functions merged and data segments packed. m must be valid, and is not changed.
-func Lower(m *ir.Module, options Options) (*wasm.Module, Report, error) {
+func Lower(m *ir.Module, options LowerOptions) (*wasm.Module, Report, error) {
 	p, ok := m.Container.(*program)
 	if !ok {
 		return nil, Report{}, ErrNotLifted
@@ -75,7 +76,7 @@ func Lower(m *ir.Module, options Options) (*wasm.Module, Report, error) {
 		}
 	}
 	report.Removed = len(l.out.RemoveUnused())
-	report.Merged = l.out.MergeFuncs(options.Options)
+	report.Merged = l.out.MergeFuncs(wasm.Options{Workers: options.Workers})
 	l.out.PackData()
 	report.Dropped = l.out.DropDebugInfo()
 	return l.out, report, nil
@@ -141,7 +142,7 @@ func (l *lowering) paramNames(id wasm.FuncID) []wasm.Naming {
 // intactInterfaces tells, by ID, which functions still take and return what they did. Passes that know
 // all of a function's calls may change its signature, or stop passing values that they have propagated.
 func (l *lowering) intactInterfaces() []bool {
-	intact := make([]bool, l.out.Funcs.Bound())
+	intact := make([]bool, l.out.Funcs.IDLimit())
 	for id := range l.source.Funcs.All() {
 		intact[id] = l.hasOwnSignature(id)
 	}

@@ -42,11 +42,11 @@ func withBody(t *testing.T, build body) (*ir.Module, *ir.Function) {
 func agreesWithInterpreter(t *testing.T, name string, inputs [][2]int64, build body) {
 	t.Helper()
 	m, f := withBody(t, build)
-	lowered := must(newRuntime(t).Instantiate(t.Context(), lower(t, m, wasmir.Options{AlwaysLower: true})))(t).ExportedFunction("f")
+	lowered := must(newRuntime(t).Instantiate(t.Context(), lower(t, m, wasmir.LowerOptions{AlwaysLower: true})))(t).ExportedFunction("f")
 	if memory := m.Lookup("memory"); memory != nil {
 		memory.SetInit(ir.Zero(ir.ArrayOf(m.Int(8), 4096)))
 	}
-	machine, compared := interp.New(m, interp.Config{}), 0
+	machine, compared := interp.New(m, interp.Options{}), 0
 	for _, in := range inputs {
 		want := machine.Run(t.Context(), f, interp.Int(m.Int(64), in[0]), interp.Int(m.Int(64), in[1]))
 		if want.Outcome != interp.Returned || !want.Value.IsDefined() {
@@ -268,11 +268,11 @@ func TestWhatCannotBeLoweredIsNamed(t *testing.T) {
 		},
 	} {
 		m, _ := withBody(t, build)
-		if _, _, err := wasmir.Lower(m, wasmir.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := wasmir.Lower(m, wasmir.LowerOptions{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error about %s", err, want)
 		}
 	}
-	if _, _, err := wasmir.Lower(ir.NewModule(), wasmir.Options{}); !errors.Is(err, wasmir.ErrNotLifted) {
+	if _, _, err := wasmir.Lower(ir.NewModule(), wasmir.LowerOptions{}); !errors.Is(err, wasmir.ErrNotLifted) {
 		t.Errorf("got %v for a module that was never WebAssembly", err)
 	}
 }

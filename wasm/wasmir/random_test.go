@@ -68,7 +68,7 @@ func TestRandomProgramsBehaveAsBefore(t *testing.T) {
 					t.Fatal(err)
 				}
 				for _, always := range []bool{true, false} {
-					if diff := cmp.Diff(before, observe(t, lower(t, m, wasmir.Options{AlwaysLower: always}))); diff != "" {
+					if diff := cmp.Diff(before, observe(t, lower(t, m, wasmir.LowerOptions{AlwaysLower: always}))); diff != "" {
 						t.Fatalf("after %s, with AlwaysLower %v (-before +after):\n%s", passes, always, diff)
 					}
 				}
@@ -108,7 +108,7 @@ func FuzzOptimize(f *testing.F) {
 		if err := iropt.Optimize(t.Context(), m, "default<O2>"); err != nil {
 			t.Fatal(err)
 		}
-		lower(t, m, wasmir.Options{AlwaysLower: true})
+		lower(t, m, wasmir.LowerOptions{AlwaysLower: true})
 	})
 }
 
@@ -116,6 +116,6 @@ func BenchmarkLiftAndLower(b *testing.B) {
 	data := encode(b, randomModule(1))
 	b.SetBytes(int64(len(data)))
 	for b.Loop() {
-		lower(b, must(wasmir.Read(data, wasm.Options{}))(b), wasmir.Options{})
+		lower(b, must(wasmir.Read(data, wasm.Options{}))(b), wasmir.LowerOptions{})
 	}
 }

@@ -5,7 +5,7 @@
 //	…
 //	err = iropt.Optimize(ctx, m, "default<O2>")
 //	…
-//	lowered, report, err := wasmir.Lower(m, wasmir.Options{})
+//	lowered, report, err := wasmir.Lower(m, wasmir.LowerOptions{})
 //
 // The IR has exactly the meaning of the code: it is never undefined, and a trap is a call that may read
 // all memory and not return. docs/webassembly.md shows how each instruction is lifted.
@@ -87,7 +87,7 @@ func Lift(source *wasm.Module, options wasm.Options) (*ir.Module, error) {
 }
 
 func lift(source *wasm.Module, options wasm.Options) (*ir.Module, error) {
-	if limit := ir.MaxAddrSpace - firstGlobalSpace; source.Globals.Bound() > limit {
+	if limit := ir.MaxAddrSpace - firstGlobalSpace; source.Globals.IDLimit() > limit {
 		return nil, fmt.Errorf("the module has more than the limit of %d globals", limit)
 	}
 	m := ir.NewModule()
@@ -110,7 +110,7 @@ func lift(source *wasm.Module, options wasm.Options) (*ir.Module, error) {
 }
 
 func findUsage(m *wasm.Module) usage {
-	u := usage{isVisible: map[wasm.Ref]bool{}, isRead: make([]bool, m.Globals.Bound()), isWritten: make([]bool, m.Globals.Bound())}
+	u := usage{isVisible: map[wasm.Ref]bool{}, isRead: make([]bool, m.Globals.IDLimit()), isWritten: make([]bool, m.Globals.IDLimit())}
 	note := func(in wasm.Instr) {
 		switch in.Op {
 		case wasm.OpRefFunc:
@@ -166,7 +166,7 @@ func (p *program) declareMemory() {
 	m := p.module
 	bytes := ir.NewGlobal(ir.OpVariable, "memory", ir.ArrayOf(m.Int(8), 0), 0)
 	m.Add(bytes)
-	p.memory, p.minMemory = bytes.Value(), uint64(memory.Min)*wasm.PageSize
+	p.memory, p.minMemory = bytes.Value(), memory.Min*wasm.PageSize
 	p.check = m.AddFunction(checkName, ir.FuncOf(m.Void(), m.Int(32), m.Int(64)))
 	p.check.SetAttrs(p.attrsFor(wasm.Traps))
 }
@@ -178,7 +178,7 @@ func (p *program) declareGlobals() {
 			mutableImports[g.Type]++
 		}
 	}
-	p.globals = make([]global, p.source.Globals.Bound())
+	p.globals = make([]global, p.source.Globals.IDLimit())
 	for id, g := range p.source.Globals.All() {
 		isPrivate := g.Import == nil && !p.isVisible[id.Ref()]
 		switch {
@@ -199,14 +199,14 @@ func (p *program) declareFuncs() (defined []wasm.FuncID) {
 	if p.tailCalls {
 		p.conv = ir.ConvTail // the one that allows musttail between different signatures
 	}
-	p.signatures = make([]*ir.Type, p.source.Types.Bound())
+	p.signatures = make([]*ir.Type, p.source.Types.IDLimit())
 	for id, t := range p.source.Types.All() {
 		p.signatures[id] = p.signatureOf(t.Params, t.Results)
 	}
 	// A table of constants would need room in the memory, all of which is the program's.
 	attrs := m.AttrList(m.AttrSet(ir.AttrMinSize.Attr(), ir.AttrOptSize.Attr(), ir.AttrNoUnwind.Attr(), ir.AttrNullPointerIsValid.Attr(),
 		ir.StringAttr("no-builtins", ""), ir.StringAttr("no-jump-tables", "true")), nil)
-	p.funcs = make([]*ir.Function, p.source.Funcs.Bound())
+	p.funcs = make([]*ir.Function, p.source.Funcs.IDLimit())
 	for id, source := range p.source.Funcs.All() {
 		f := m.AddFunction(symbol(source.Name, id.Ref()), p.signatures[source.Type])
 		if p.funcs[id], f.Conv = f, p.conv; source.Import != nil {

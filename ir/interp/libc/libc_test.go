@@ -15,13 +15,13 @@ import (
 	"github.com/ir-opt/iropt/ir/text"
 )
 
-func run(t *testing.T, source []byte, config libc.Config) interp.Result {
+func run(t *testing.T, source []byte, options libc.Options) interp.Result {
 	t.Helper()
 	m, err := text.Read("test.ll", source, text.ReadOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return libc.Run(t.Context(), m, config)
+	return libc.Run(t.Context(), m, options)
 }
 
 func TestAgreesWithNativeBuild(t *testing.T) {
@@ -42,8 +42,8 @@ func TestAgreesWithNativeBuild(t *testing.T) {
 	want, _ := native.Output()
 	for _, mode := range []string{"-fno-builtin", "-Os"} {
 		var got strings.Builder
-		config := libc.Config{Args: native.Args, Stdin: strings.NewReader(input), Stdout: &got}
-		result := run(t, clang(mode, "-D__NO_CTYPE", "-S", "-emit-llvm", "-o", "-"), config)
+		options := libc.Options{Args: native.Args, Stdin: strings.NewReader(input), Stdout: &got}
+		result := run(t, clang(mode, "-D__NO_CTYPE", "-S", "-emit-llvm", "-o", "-"), options)
 		if diff := cmp.Diff(string(want), got.String()); diff != "" || result.String() != "exited 3" {
 			t.Errorf("%s: %v; output (-native +ours):\n%s", mode, result, diff)
 		}
@@ -74,7 +74,7 @@ func TestMisuseIsReported(t *testing.T) {
 		{"call ptr @malloc(i64 -1)", "out of budget"},
 		{"call ptr @fopen(ptr @format, ptr @format)", "unsupported: call to @fopen"},
 	} {
-		if result := run(t, []byte(prelude+c[0]+"\nret void }"), libc.Config{}); !strings.Contains(result.String(), c[1]) {
+		if result := run(t, []byte(prelude+c[0]+"\nret void }"), libc.Options{}); !strings.Contains(result.String(), c[1]) {
 			t.Errorf("%s: got %v, want %s", c[0], result, c[1])
 		}
 	}
@@ -83,7 +83,7 @@ func TestMisuseIsReported(t *testing.T) {
 func TestEmbedderAddsFunctions(t *testing.T) {
 	source := "declare i32 @answer()\ndefine i32 @main() {\n%r = call i32 @answer()\nret i32 %r }"
 	extern := func(c *interp.Call) interp.Value { return interp.Int(c.ResultType(), 42) }
-	if result := run(t, []byte(source), libc.Config{Machine: interp.Config{Extern: extern}}); result.String() != "exited 42" {
+	if result := run(t, []byte(source), libc.Options{Machine: interp.Options{Extern: extern}}); result.String() != "exited 42" {
 		t.Error(result)
 	}
 }

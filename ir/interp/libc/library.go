@@ -37,10 +37,10 @@ func (p *process) answer(c *interp.Call) interp.Value {
 	if id, ok := eval.MathFunction(name, c.Callee.Signature()); ok {
 		return c.AsIntrinsic(id)
 	}
-	if p.config.Machine.Extern == nil {
+	if p.options.Machine.Extern == nil {
 		c.Stop(interp.Unsupported, "call to @%s, which has no body", name)
 	}
-	return p.config.Machine.Extern(c)
+	return p.options.Machine.Extern(c)
 }
 
 func letterOf(t *ir.Type) byte {

@@ -15,11 +15,11 @@ import (
 	"github.com/ir-opt/iropt/ir/interp"
 )
 
-// Config describes a process. A nil stream is empty, or discards.
-type Config struct {
+// Options describe a process. A nil stream is empty, or discards.
+type Options struct {
 	// Machine has the budgets and the chooser. Its Extern, if set, answers the
 	// calls that this library does not know.
-	Machine interp.Config
+	Machine interp.Options
 	// Args is argv, with the program's name first.
 	Args           []string
 	Stdin          io.Reader
@@ -28,7 +28,7 @@ type Config struct {
 
 // A process is the state of the library during one run.
 type process struct {
-	config  Config
+	options Options
 	module  *ir.Module
 	machine *interp.Machine
 	stdin   *bufio.Reader
@@ -46,13 +46,13 @@ type handler struct {
 
 // Run runs the module's constructors, its main function, the exit handlers and
 // the destructors. A program that ends normally has the outcome Exited.
-func Run(ctx context.Context, module *ir.Module, config Config) interp.Result {
+func Run(ctx context.Context, module *ir.Module, options Options) interp.Result {
 	p := &process{
-		config: config, module: module, streams: map[*interp.Object]io.Writer{},
-		stdin:  bufio.NewReader(cmp.Or[io.Reader](config.Stdin, strings.NewReader(""))),
-		stdout: bufio.NewWriter(cmp.Or(config.Stdout, io.Discard)),
+		options: options, module: module, streams: map[*interp.Object]io.Writer{},
+		stdin:  bufio.NewReader(cmp.Or[io.Reader](options.Stdin, strings.NewReader(""))),
+		stdout: bufio.NewWriter(cmp.Or(options.Stdout, io.Discard)),
 	}
-	machine := config.Machine
+	machine := options.Machine
 	machine.Extern, machine.InitGlobal = p.answer, p.initGlobal
 	p.machine = interp.New(module, machine)
 	result := p.run(ctx)
@@ -132,7 +132,7 @@ func (p *process) mainArgs(signature *ir.Type) ([]interp.Value, error) {
 		return nil, nil
 	}
 	var pointers []interp.Value
-	for _, arg := range p.config.Args {
+	for _, arg := range p.options.Args {
 		chars := make([]interp.Value, len(arg)+1)
 		for i, c := range []byte(arg + "\x00") {
 			chars[i] = interp.Int(p.module.Int(8), int64(c))
@@ -173,11 +173,11 @@ func (p *process) initGlobal(o *interp.Object) {
 	case "stdout", "__stdoutp":
 		w = p.stdout
 	case "stderr", "__stderrp":
-		w = cmp.Or(p.config.Stderr, io.Discard)
+		w = cmp.Or(p.options.Stderr, io.Discard)
 	case "stdin", "__stdinp":
 	default:
-		if p.config.Machine.InitGlobal != nil {
-			p.config.Machine.InitGlobal(o)
+		if p.options.Machine.InitGlobal != nil {
+			p.options.Machine.InitGlobal(o)
 		}
 		return
 	}

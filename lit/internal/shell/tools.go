@@ -54,14 +54,15 @@ func splitFile(_ context.Context, call command.Call) int {
 }
 
 func writeParts(call command.Call, input, dir string, keepLineNumbers bool) error {
-	text, err := call.ReadFile(input)
-	if err == nil {
-		text, err = textfile.Decode(text)
-	}
+	data, err := call.ReadFile(input)
 	if err != nil {
 		return err
 	}
-	parts, err := split(text, keepLineNumbers)
+	text, err := textfile.Decode(data)
+	if err != nil {
+		return err
+	}
+	parts, err := split([]byte(text), keepLineNumbers)
 	if err != nil {
 		return fmt.Errorf("%s: %w", input, err)
 	}

@@ -19,7 +19,7 @@ func edit(t *testing.T, source string, change func(f *ir.Function), want ...stri
 		t.Fatal(err)
 	}
 	change(m.Function("f"))
-	if err := verify.Module(m, 1); err != nil {
+	if err := verify.Module(m, verify.Options{Workers: 1}); err != nil {
 		t.Fatal(err)
 	}
 	for _, line := range want {

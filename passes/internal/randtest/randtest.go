@@ -38,7 +38,7 @@ func validate(t *testing.T, passList string, generate func(*Writer)) {
 		t.Fatal(err)
 	}
 	// Whole modules are compared, since between two passes the bodies of callees cannot be run.
-	checker := refine.New(refine.Options{TestOnly: true, Trials: instrument.ValidationTrials})
+	checker := refine.New(refine.Options{TestOnly: true, Trials: instrument.DefaultTrials})
 	defer checker.Close()
 	unknown := uint64(0)
 	for seed := *first; seed < *first+*count; seed++ {

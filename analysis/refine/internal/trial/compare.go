@@ -166,7 +166,7 @@ func (r *run) describe() string {
 // describeInputs makes the run's inputs once more, since it has overwritten them.
 func (r *run) describeInputs() []witness.Input {
 	const maxShown = 32
-	fresh := &run{plan: r.plan, function: r.function, seed: r.seed, machine: interp.New(r.function.Module(), interp.Config{})}
+	fresh := &run{plan: r.plan, function: r.function, seed: r.seed, machine: interp.New(r.function.Module(), interp.Options{})}
 	var inputs []witness.Input
 	for i, arg := range r.function.Args() {
 		inputs = append(inputs, witness.Input{Name: witness.ArgName(arg), Value: r.args[i].String()})

@@ -54,7 +54,7 @@ func (r *run) random(purpose ...any) *rand.Rand {
 // run runs f. With adversarial, undef and freeze are not always zero.
 func (p *plan) run(ctx context.Context, f *ir.Function, seed uint64, adversarial bool) *run {
 	r := &run{plan: p, function: f, seed: seed, doubt: p.doubt}
-	config := interp.Config{MaxSteps: maxSteps, MaxMemory: maxMemory, Extern: r.extern, Opaque: r.isOpaque, InitGlobal: r.initGlobal}
+	config := interp.Options{MaxSteps: maxSteps, MaxMemory: maxMemory, Extern: r.extern, Opaque: r.isOpaque, InitGlobal: r.initGlobal}
 	if adversarial {
 		random := r.random("choices")
 		config.Chooser = func(kind interp.Choice, width int) apint.Int {

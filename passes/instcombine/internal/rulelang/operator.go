@@ -56,7 +56,7 @@ func lookupOperator(name string) *Operator {
 
 // Commutes reports whether the first two operands can be exchanged, with the predicate if there is one.
 func (op *Operator) Commutes() bool {
-	return op.Opcode.IsCommutative() || op.Opcode.IsCompare() || op.Opcode == ir.OpCall && op.Intrinsic.Commutative()
+	return op.Opcode.IsCommutative() || op.Opcode.IsCompare() || op.Opcode == ir.OpCall && op.Intrinsic.IsCommutative()
 }
 
 // IsOverloadedOnOperand reports whether an intrinsic's name has its operand's type after its result's.

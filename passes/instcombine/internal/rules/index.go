@@ -4,6 +4,7 @@ package rules
 // to the few rules that can match it. Each of those picks a set of bits, and the sets are intersected.
 
 import (
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/intrinsic"
 )
@@ -25,7 +26,7 @@ type operator struct {
 
 var operators, kindOfOpcode, kindOfIntrinsic = lookUpOperators()
 
-func lookUpOperators() (operators [numKinds]operator, byOpcode [ir.NumOpcodes]kind, byIntrinsic []kind) {
+func lookUpOperators() (operators [numKinds]operator, byOpcode [private.NumOpcodes]kind, byIntrinsic []kind) {
 	for op := ir.OpConstInt; int(op) < len(byOpcode); op++ {
 		byOpcode[op] = isConstant
 	}

@@ -1,10 +1,9 @@
-package intrinsic
+// Package prototype has the signature and the attributes of each intrinsic, as patterns that package
+// ir turns into types and declarations. Its tables are generated with those of package intrinsic.
+package prototype
 
-// MaxOverloads bounds the number of overloaded types of any intrinsic.
-const MaxOverloads = 7
-
-// A shape is a signature with its attributes, shared by many intrinsics.
-type shape struct {
+// A Shape is a signature with its attributes, shared by many intrinsics.
+type Shape struct {
 	first       uint16 // in shapeParams: the result, then the parameters
 	numParams   uint8
 	overloads   uint8
@@ -14,34 +13,34 @@ type shape struct {
 	memory      Memory
 }
 
-func (id ID) shape() *shape { return &shapes[entries[id].shape] }
+// Of returns the shape of the intrinsic with an ID.
+func Of[ID ~uint16](id ID) *Shape { return &shapes[shapeOf[id]] }
 
-// Overloaded reports whether the name of id is followed by type suffixes.
-func (id ID) Overloaded() bool { return id.shape().overloads > 0 }
+// IsCommutative reports whether the first two arguments may be swapped.
+func (s *Shape) IsCommutative() bool { return s.commutative }
 
-// NumOverloads returns the number of types that id is overloaded on.
-func (id ID) NumOverloads() int { return int(id.shape().overloads) }
+// NumOverloads returns the number of types that the intrinsic is overloaded on.
+func (s *Shape) NumOverloads() int { return int(s.overloads) }
 
 // Result describes the result.
-func (id ID) Result() Param { return params[shapeParams[id.shape().first]] }
+func (s *Shape) Result() Param { return params[shapeParams[s.first]] }
 
 // NumParams returns the number of fixed parameters.
-func (id ID) NumParams() int { return int(id.shape().numParams) }
+func (s *Shape) NumParams() int { return int(s.numParams) }
 
 // Param describes fixed parameter i.
-func (id ID) Param(i int) Param {
-	s := id.shape()
+func (s *Shape) Param(i int) Param {
 	return params[shapeParams[s.first+1:][:s.numParams][i]]
 }
 
 // Variadic reports whether further arguments may follow the fixed ones.
-func (id ID) Variadic() bool { return id.shape().variadic }
+func (s *Shape) Variadic() bool { return s.variadic }
 
 // FnAttrs returns the function attributes of a declaration, memory aside.
-func (id ID) FnAttrs() FnAttrs { return id.shape().attrs }
+func (s *Shape) FnAttrs() FnAttrs { return s.attrs }
 
 // Memory returns the memory that a call may access.
-func (id ID) Memory() Memory { return id.shape().memory }
+func (s *Shape) Memory() Memory { return s.memory }
 
 // A Param describes a parameter or a result.
 type Param struct {

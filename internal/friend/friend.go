@@ -1,0 +1,15 @@
+// Package friend has what package ir and package private must both name.
+package friend
+
+// A Key can be made only inside this module, and so keeps others from calling what takes one.
+type Key struct{ _ struct{} }
+
+// Slots are the numbers by which the text of a whole module refers to what has no name. The
+// parameters are package ir's types of those names.
+type Slots[Type, Global, AttrSet, Block any] struct {
+	Types   map[*Type]int
+	Globals map[*Global]int
+	Groups  map[*AttrSet]int  // the attributes of functions, calls and variables
+	Nodes   []int32           // one more than each node's number, by the node's ID
+	Labels  map[*Block]string // the operand form of each block whose address is taken
+}
