@@ -210,7 +210,7 @@ func areOnOneSide(x, y constrange.Range) bool {
 func (p *propagator) pruneSwitch(sw ir.Switch) bool {
 	cond := sw.Condition()
 	r := p.ranges.At(cond, sw.Value)
-	removed := byrange.RemoveCases(sw, func(value *ir.Value, _ *ir.Block) bool {
+	removed := local.RemoveCases(sw, func(value *ir.Value, _ *ir.Block) bool {
 		x, _ := value.Int()
 		return !r.Contains(x)
 	})

@@ -6,6 +6,7 @@ import (
 	"github.com/ir-opt/iropt/analysis/alias"
 	"github.com/ir-opt/iropt/analysis/memssa"
 	"github.com/ir-opt/iropt/analysis/simplify"
+	"github.com/ir-opt/iropt/internal/match"
 	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/fold"
@@ -120,7 +121,7 @@ func (w *walker) learn(condition *ir.Value, truth bool, from *ir.Value, depth in
 			w.count("conditions propagated")
 		}
 	}
-	if x, y, ok := expr.Conjuncts(condition, truth); ok && depth > 0 {
+	if x, y := match.Both(condition, truth); x != nil && depth > 0 {
 		w.learn(x, truth, from, depth-1)
 		w.learn(y, truth, from, depth-1)
 	}

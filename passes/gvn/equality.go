@@ -3,8 +3,10 @@ package gvn
 import (
 	"github.com/ir-opt/iropt/analysis/alias"
 	"github.com/ir-opt/iropt/analysis/values"
+	"github.com/ir-opt/iropt/internal/match"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/passes/internal/expr"
+	"github.com/ir-opt/iropt/passes/internal/local"
 )
 
 // A region is what an edge dominates, or with no edge, what follows an instruction.
@@ -26,20 +28,11 @@ func (n *numbering) learnFromEdges(term *ir.Value) {
 	}
 	if s, ok := term.AsSwitch(); ok && !s.Condition().HasOneUse() {
 		for value, target := range s.Cases() {
-			if target.SinglePred() == b || s.NumCases() <= maxEqualityUses && countEdges(term, target) == 1 {
+			if target.SinglePred() == b || s.NumCases() <= maxEqualityUses && local.EdgesBetween(b, target) == 1 {
 				n.equate(s.Condition(), value, region{from: b, to: target}, maxEqualityDepth)
 			}
 		}
 	}
-}
-
-func countEdges(term *ir.Value, target *ir.Block) (edges int) {
-	for succ := range term.Block().Succs() {
-		if succ == target {
-			edges++
-		}
-	}
-	return edges
 }
 
 func (n *numbering) assume(call *ir.Value) {
@@ -123,7 +116,7 @@ func (n *numbering) replaceIn(r region, old, with *ir.Value) {
 
 func (n *numbering) learnFromCondition(condition, value *ir.Value, r region, depth int) {
 	truth := value.IsOne()
-	if x, y, ok := expr.Conjuncts(condition, truth); ok {
+	if x, y := match.Both(condition, truth); x != nil {
 		n.equate(x, value, r, depth)
 		n.equate(y, value, r, depth)
 		return

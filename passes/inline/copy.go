@@ -4,6 +4,7 @@ import (
 	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/fold"
+	"github.com/ir-opt/iropt/passes/internal/local"
 )
 
 // A copier copies the blocks of a callee that the arguments leave reachable, folds what becomes constant,
@@ -85,7 +86,7 @@ func (c *copier) copyBlock(b, to *ir.Block) (next *ir.Block) {
 	case ir.OpBr:
 		only = term.Succ(0)
 	case ir.OpCondBr, ir.OpSwitch:
-		only = successorFor(term, c.Value(term.Operand(0)))
+		only = local.SuccessorFor(term, c.Value(term.Operand(0)))
 	}
 	if c.blocks.At(b).only = only; only != nil && only.SinglePred() == b {
 		c.blocks.At(only).copy = to

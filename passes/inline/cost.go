@@ -5,6 +5,7 @@ import (
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/fold"
 	"github.com/ir-opt/iropt/ir/intrinsic"
+	"github.com/ir-opt/iropt/passes/internal/local"
 )
 
 const (
@@ -130,7 +131,7 @@ func (e *estimator) follow(b *ir.Block) (taken int) {
 	state := e.blocks.At(b)
 	state.visited = true
 	if term := b.Last(); term.Op() == ir.OpCondBr || term.Op() == ir.OpSwitch {
-		state.only = successorFor(term, e.constantOf(term.Operand(0)))
+		state.only = local.SuccessorFor(term, e.constantOf(term.Operand(0)))
 	}
 	only := state.only
 	for succ := range b.Succs() {
@@ -143,20 +144,6 @@ func (e *estimator) follow(b *ir.Block) (taken int) {
 		}
 	}
 	return taken
-}
-
-// successorFor returns where a conditional branch or switch goes for a condition, which may be nil.
-func successorFor(term, condition *ir.Value) *ir.Block {
-	if condition == nil || condition.Op() != ir.OpConstInt {
-		return nil
-	}
-	if s, ok := term.AsSwitch(); ok {
-		return s.Target(condition)
-	}
-	if condition.IsZero() {
-		return term.Succ(1)
-	}
-	return term.Succ(0)
 }
 
 func (e *estimator) visit(v *ir.Value) {

@@ -6,7 +6,6 @@ package jumpthreading
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/ir-opt/iropt/analysis"
 	"github.com/ir-opt/iropt/analysis/divergence"
@@ -115,7 +114,7 @@ func (t *threader) fold(term *ir.Value) bool {
 	if target == nil {
 		target = targetFor(term, t.constantAt(cond, term))
 	}
-	if target == nil || term.Op() == ir.OpIndirectBr && !slices.Contains(slices.Collect(term.Block().Succs()), target) {
+	if target == nil || term.Op() == ir.OpIndirectBr && local.EdgesBetween(term.Block(), target) == 0 {
 		return false
 	}
 	t.JumpTo(term, target)
@@ -149,16 +148,12 @@ func targetFor(term, c *ir.Value) *ir.Block {
 	case c.IsUndefOrPoison():
 		return leastShared(term)
 	case term.Op() == ir.OpIndirectBr:
-		if f, target, _ := c.AsBlockAddress(); f == term.Function() && slices.Contains(slices.Collect(term.Block().Succs()), target) {
+		if f, target, _ := c.AsBlockAddress(); f == term.Function() && local.EdgesBetween(term.Block(), target) > 0 {
 			return target
 		}
 		return nil
-	case c.Op() != ir.OpConstInt:
-		return nil
-	case term.Op() == ir.OpSwitch:
-		return ir.Switch{Value: term}.Target(c)
 	}
-	return reroute.Taken(term, c.IsOne())
+	return local.SuccessorFor(term, c)
 }
 
 // leastShared returns a target that only the terminator leads to, or else its first, or nil.
@@ -189,7 +184,7 @@ func (t *threader) foldImplied(br *ir.Value) bool {
 			premise = cond
 		}
 		if truth, known := values.Implied(premise, given, cond); known {
-			t.JumpTo(br, reroute.Taken(br, truth))
+			t.JumpTo(br, local.Taken(br, truth))
 			return t.did("terminators folded")
 		}
 		b = pred

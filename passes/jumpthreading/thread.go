@@ -173,7 +173,7 @@ func (t *threader) threadEdges(term *ir.Value) (changed bool) {
 	}
 	var groups []group
 	t.groupOf.Reset()
-	canCopy := len(t.preds) > 1 && !loopsToItself(b) && t.cost(b) <= t.threshold
+	canCopy := len(t.preds) > 1 && t.cost(b) <= t.threshold
 	targets := indexTargets(term, len(t.preds))
 	for _, pred := range t.preds {
 		target := targets.of(t.conditionOn(term, pred, b))
@@ -227,17 +227,6 @@ func (x targetIndex) of(c *ir.Value) *ir.Block {
 	return cmp.Or(x.cases[c], x.term.Succ(0))
 }
 
-// loopsToItself catches the headers that earlier rewrites have made. Threading such a block's own edge
-// would change the terminator that is being decided.
-func loopsToItself(b *ir.Block) bool {
-	for succ := range b.Succs() {
-		if succ == b {
-			return true
-		}
-	}
-	return false
-}
-
 func (t *threader) canThread(b, target *ir.Block) bool {
 	return b != target && !t.IsHeader(b) && !t.IsHeader(target)
 }
@@ -247,7 +236,7 @@ func (t *threader) threadTwoBlocks(br *ir.Value) bool {
 	b := br.Block()
 	above := b.SinglePred()
 	if above == nil || above.Last().Op() != ir.OpCondBr || !above.Label().HasAtLeastUses(2) || b.HasPhis() ||
-		above.Label().HasAtLeastUses(maxCopiedPhis) || t.cost(b)+t.cost(above) > t.threshold || t.IsHeader(above) || loopsToItself(above) {
+		above.Label().HasAtLeastUses(maxCopiedPhis) || t.cost(b)+t.cost(above) > t.threshold || t.IsHeader(above) {
 		return false
 	}
 	var deciding [2][]*ir.Block
@@ -286,7 +275,7 @@ func (t *threader) copyBranch(br *ir.Value) bool {
 	} else if i := slices.IndexFunc(t.preds, func(pred *ir.Block) bool { return pred.Last().Op() == ir.OpBr }); i >= 0 {
 		preds = t.preds[i : i+1]
 	}
-	if len(preds) == 0 || len(t.preds) < 2 || t.IsHeader(b) || loopsToItself(b) || t.cost(b) > t.threshold {
+	if len(preds) == 0 || len(t.preds) < 2 || t.IsHeader(b) || t.cost(b) > t.threshold {
 		return false
 	}
 	t.Thread(preds, b, nil)

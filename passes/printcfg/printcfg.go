@@ -9,6 +9,7 @@ import (
 	"github.com/ir-opt/iropt/analysis"
 	"github.com/ir-opt/iropt/cfg"
 	"github.com/ir-opt/iropt/ir"
+	"github.com/ir-opt/iropt/passes/internal/local"
 	"github.com/ir-opt/iropt/pipeline"
 )
 
@@ -87,7 +88,7 @@ func (p *printer) loop(l *cfg.Loop, order *cfg.Order) {
 		} else {
 			p.Printf(",%s", p.name(b))
 		}
-		if slices.Contains(slices.Collect(b.Succs()), l.Header()) {
+		if local.EdgesBetween(b, l.Header()) > 0 {
 			p.Printf("<latch>")
 		}
 		if l.IsExiting(b) {

@@ -54,7 +54,7 @@ func avoid(b *ir.Block, doomed func(*ir.Block) bool) {
 		term.ReplaceAllUsesWith(zero(term.Type()))
 	}
 	if s, ok := term.AsSwitch(); ok && !doomed(s.Default()) {
-		dropCases(s, doomed)
+		local.RemoveCases(s, func(_ *ir.Value, target *ir.Block) bool { return doomed(target) })
 		return
 	}
 	for succ := range b.Succs() {
@@ -75,18 +75,6 @@ func returnInstead(term *ir.Value, result *ir.Type) {
 		ir.Before(term).Ret(zero(result))
 	}
 	term.Erase()
-}
-
-func dropCases(s ir.Switch, drop func(target *ir.Block) bool) {
-	var targets []*ir.Block
-	s.RemoveCasesIf(func(_ *ir.Value, target *ir.Block) bool {
-		dropped := drop(target)
-		if dropped {
-			targets = append(targets, target)
-		}
-		return dropped
-	})
-	local.RemovePhiEntriesOfEdges(s.Block(), targets)
 }
 
 func removeBlocks(f *ir.Function, pick picker) {
@@ -125,7 +113,7 @@ func removeCases(f *ir.Function, pick picker) {
 	cutEdges(f, func() {
 		for b := range f.Blocks() {
 			if s, ok := b.Terminator().AsSwitch(); ok {
-				dropCases(s, func(*ir.Block) bool { return pick() })
+				local.RemoveCases(s, func(*ir.Value, *ir.Block) bool { return pick() })
 			}
 		}
 	})

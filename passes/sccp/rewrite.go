@@ -131,7 +131,7 @@ func (s *solver) removeDeadEdges() (changed bool) {
 
 func (s *solver) pruneSwitch(sw ir.Switch) bool {
 	r := s.solved(sw.OperandUse(0)).looseRange(sw.Condition().Type())
-	removed := byrange.RemoveCases(sw, func(value *ir.Value, target *ir.Block) bool {
+	removed := local.RemoveCases(sw, func(value *ir.Value, target *ir.Block) bool {
 		x, _ := value.Int()
 		return !r.Contains(x) || !s.isLive(target)
 	})

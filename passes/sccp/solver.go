@@ -9,6 +9,7 @@ import (
 	"github.com/ir-opt/iropt/analysis"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/passes/internal/byrange"
+	"github.com/ir-opt/iropt/passes/internal/local"
 )
 
 const (
@@ -163,11 +164,10 @@ func (s *solver) visitTerminator(term *ir.Value) {
 	case term.Op() == ir.OpSwitch:
 		s.visitSwitch(ir.Switch{Value: term}, cond)
 	case cond.level == constant && cond.value.Op() == ir.OpConstInt && term.Op() == ir.OpCondBr:
-		bit, _ := cond.value.Uint64()
-		s.take(b, term.Succ(1-int(bit)))
+		s.take(b, local.Taken(term, cond.value.IsOne()))
 	case cond.level == constant && cond.value.Op() == ir.OpBlockAddress:
 		f, target, _ := cond.value.AsBlockAddress()
-		if f == s.function && slices.Contains(slices.Collect(b.Succs()), target) {
+		if f == s.function && local.EdgesBetween(b, target) > 0 {
 			s.take(b, target)
 		}
 	default:

@@ -96,7 +96,7 @@ func (s *simplifier) foldImplied(br *ir.Value) bool {
 	if !known {
 		return false
 	}
-	s.JumpTo(br, reroute.Taken(br, truth))
+	s.JumpTo(br, local.Taken(br, truth))
 	return s.did("implied branches folded")
 }
 

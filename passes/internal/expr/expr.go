@@ -6,7 +6,6 @@ import (
 
 	"github.com/ir-opt/iropt/internal/intern"
 	"github.com/ir-opt/iropt/ir"
-	"github.com/ir-opt/iropt/ir/intrinsic"
 )
 
 // A Class says on what an instruction's result depends.
@@ -98,10 +97,7 @@ func (e Expr) forwardOffset() (int64, bool) {
 }
 
 func commutes(v *ir.Value) bool {
-	switch v.Intrinsic() {
-	case intrinsic.SMin, intrinsic.SMax, intrinsic.UMin, intrinsic.UMax, intrinsic.MinNum, intrinsic.MaxNum,
-		intrinsic.Minimum, intrinsic.Maximum, intrinsic.SAddSat, intrinsic.UAddSat, intrinsic.FMA, intrinsic.FMulAdd,
-		intrinsic.SAddWithOverflow, intrinsic.UAddWithOverflow, intrinsic.SMulWithOverflow, intrinsic.UMulWithOverflow:
+	if v.Intrinsic().IsCommutative() {
 		attrs := ir.Call{Value: v}.Attrs()
 		return attrs.Param(0) == attrs.Param(1)
 	}
@@ -197,14 +193,3 @@ func conditionRelation(a, b *ir.Value) Relation {
 
 // Negate returns the opposite of the constant true or false.
 func Negate(truth *ir.Value) *ir.Value { return truth.Module().Bool(truth.IsZero()) }
-
-// Conjuncts returns two conditions that both have the given truth if condition has it.
-func Conjuncts(condition *ir.Value, truth bool) (x, y *ir.Value, ok bool) {
-	switch op := condition.Op(); {
-	case op == ir.OpAnd && truth, op == ir.OpOr && !truth, op == ir.OpSelect && truth && condition.Operand(2).IsZero():
-		return condition.Operand(0), condition.Operand(1), true
-	case op == ir.OpSelect && !truth && condition.Operand(1).IsOne():
-		return condition.Operand(0), condition.Operand(2), true
-	}
-	return nil, nil, false
-}

@@ -2,7 +2,6 @@ package local
 
 import (
 	"math"
-	"slices"
 
 	"github.com/ir-opt/iropt/ir"
 )
@@ -18,7 +17,7 @@ func FoldTerminator(b *ir.Block) bool {
 	switch {
 	case target == nil:
 		return false
-	case term.Op() == ir.OpIndirectBr && !slices.Contains(slices.Collect(b.Succs()), target):
+	case term.Op() == ir.OpIndirectBr && EdgesBetween(b, target) == 0:
 		ChangeToUnreachable(term)
 	default:
 		ReplaceWithBranch(term, target)
@@ -31,13 +30,9 @@ func FoldTerminator(b *ir.Block) bool {
 func KnownSuccessor(term *ir.Value) *ir.Block {
 	switch term.Op() {
 	case ir.OpBr:
-	case ir.OpCondBr:
-		if condition, ok := term.Operand(0).Uint64(); ok {
-			return term.Succ(1 - int(condition))
-		}
-	case ir.OpSwitch:
-		if condition := term.Operand(0); condition.Op() == ir.OpConstInt {
-			return ir.Switch{Value: term}.Target(condition)
+	case ir.OpCondBr, ir.OpSwitch:
+		if target := SuccessorFor(term, term.Operand(0)); target != nil {
+			return target
 		}
 	case ir.OpIndirectBr:
 		if f, target, ok := term.Operand(0).StripCasts().AsBlockAddress(); ok && f == term.Function() {
@@ -47,6 +42,36 @@ func KnownSuccessor(term *ir.Value) *ir.Block {
 		return nil
 	}
 	return term.Block().UniqueSucc()
+}
+
+// SuccessorFor returns where a conditional branch or switch goes for a condition, or nil if that is nil
+// or no integer constant.
+func SuccessorFor(term, condition *ir.Value) *ir.Block {
+	switch {
+	case condition == nil || condition.Op() != ir.OpConstInt:
+		return nil
+	case term.Op() == ir.OpSwitch:
+		return ir.Switch{Value: term}.Target(condition)
+	}
+	return Taken(term, condition.IsOne())
+}
+
+// Taken returns the block that a conditional branch goes to if its condition has the given truth.
+func Taken(br *ir.Value, truth bool) *ir.Block {
+	if truth {
+		return br.Succ(0)
+	}
+	return br.Succ(1)
+}
+
+// EdgesBetween counts the edges from one block to another, in time proportional to all that leave the first.
+func EdgesBetween(from, to *ir.Block) (n int) {
+	for succ := range from.Succs() {
+		if succ == to {
+			n++
+		}
+	}
+	return n
 }
 
 // ReplaceWithBranch replaces a terminator without uses by a branch to one of its successors, removes
@@ -71,6 +96,20 @@ func removeEdges(b, keep *ir.Block) {
 		}
 	}
 	RemovePhiEntriesOfEdges(b, targets)
+}
+
+// RemoveCases removes the cases of a switch that isDead picks, with their phi entries, and returns how many.
+func RemoveCases(sw ir.Switch, isDead func(value *ir.Value, target *ir.Block) bool) (removed int) {
+	var targets []*ir.Block
+	sw.RemoveCasesIf(func(value *ir.Value, target *ir.Block) bool {
+		if !isDead(value, target) {
+			return false
+		}
+		targets = append(targets, target)
+		return true
+	})
+	RemovePhiEntriesOfEdges(sw.Block(), targets)
+	return len(targets)
 }
 
 // RemovePhiEntriesOfEdges removes the phi entries for an edge from b to each of targets, which it reorders.

@@ -111,9 +111,10 @@ func (g *Graph) Bypass(b *ir.Block) bool {
 
 // enterDirectly gives the phis of succ an entry for an edge that pred had to b.
 func (g *Graph) enterDirectly(pred, b, succ *ir.Block) {
+	entered := g.alsoEnters(pred, succ)
 	for phi := range succ.Phis() {
 		value := g.through(phi, pred, b)
-		if value.IsUndefOrPoison() && edgesBetween(pred, succ) > 0 {
+		if value.IsUndefOrPoison() && entered {
 			value = g.Incoming(phi, pred)
 		}
 		g.addEntry(phi, value, pred)
@@ -156,7 +157,7 @@ func (g *Graph) alsoEnters(pred, b *ir.Block) bool {
 		return false
 	}
 	if pred.NumSuccs() <= wide {
-		return edgesBetween(pred, b) > 0
+		return local.EdgesBetween(pred, b) > 0
 	}
 	return g.IndexOf(ir.Phi{Value: b.First()}, pred) >= 0
 }

@@ -1,6 +1,9 @@
 package reroute
 
-import "github.com/ir-opt/iropt/ir"
+import (
+	"github.com/ir-opt/iropt/ir"
+	"github.com/ir-opt/iropt/passes/internal/local"
+)
 
 // A phi with more entries than wide is indexed, since a pass that looks for each would be quadratic.
 const (
@@ -32,7 +35,7 @@ func (g *Graph) Incoming(phi ir.Phi, pred *ir.Block) *ir.Value {
 
 // SetIncoming changes the value that a phi has for one of its block's predecessors.
 func (g *Graph) SetIncoming(phi ir.Phi, pred *ir.Block, value *ir.Value) {
-	if edgesBetween(pred, phi.Block()) == 1 {
+	if local.EdgesBetween(pred, phi.Block()) == 1 {
 		phi.SetOperand(g.IndexOf(phi, pred), value)
 	} else {
 		phi.SetValueFor(pred, value)
@@ -45,15 +48,6 @@ func (g *Graph) OnEdge(v *ir.Value, pred, b *ir.Block) *ir.Value {
 		return g.Incoming(phi, pred)
 	}
 	return v
-}
-
-func edgesBetween(from, to *ir.Block) (n int) {
-	for succ := range from.Succs() {
-		if succ == to {
-			n++
-		}
-	}
-	return n
 }
 
 func (g *Graph) addEntry(phi ir.Phi, value *ir.Value, pred *ir.Block) {

@@ -8,14 +8,6 @@ import (
 	"github.com/ir-opt/iropt/passes/internal/local"
 )
 
-// Taken returns the block that a conditional branch goes to if its condition has the given truth.
-func Taken(br *ir.Value, truth bool) *ir.Block {
-	if truth {
-		return br.Succ(0)
-	}
-	return br.Succ(1)
-}
-
 // CanRedirect reports whether the edges out of b can be given other targets.
 func CanRedirect(b *ir.Block) bool {
 	op := b.Last().Op()
@@ -112,7 +104,7 @@ func (g *Graph) Detour(term *ir.Value, to *ir.Block, suffix string) {
 	ir.AtEnd(between).Br(to).SetLoc(term.Loc())
 	g.copyEntries(to, between, term.Block())
 	g.tally.Reset()
-	g.tally.Set(to, edgesBetween(term.Block(), to))
+	g.tally.Set(to, local.EdgesBetween(term.Block(), to))
 	g.removeTallied(term.Block(), to)
 	term.ReplaceSucc(to, between)
 	g.Changed(between)
@@ -168,7 +160,7 @@ func (g *Graph) FoldTerminator(b *ir.Block) bool {
 		return false
 	}
 	if target := local.KnownSuccessor(term); target != nil {
-		if term.Op() == ir.OpIndirectBr && edgesBetween(b, target) == 0 {
+		if term.Op() == ir.OpIndirectBr && local.EdgesBetween(b, target) == 0 {
 			target = nil
 		}
 		g.JumpTo(term, target)
@@ -192,7 +184,7 @@ func (g *Graph) removeDefaultCases(sw ir.Switch) bool {
 
 func (g *Graph) shrinkSwitch(sw ir.Switch) bool {
 	value, target := sw.Case(0)
-	if IsUnreachable(sw.Default()) && edgesBetween(sw.Block(), target) == sw.NumCases() {
+	if IsUnreachable(sw.Default()) && local.EdgesBetween(sw.Block(), target) == sw.NumCases() {
 		g.JumpTo(sw.Value, target)
 		return true
 	}
