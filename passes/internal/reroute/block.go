@@ -1,6 +1,8 @@
 package reroute
 
 import (
+	"slices"
+
 	"github.com/ir-opt/iropt/analysis/values"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/passes/internal/local"
@@ -32,6 +34,7 @@ func (g *Graph) MergeChain(b *ir.Block) (merged *ir.Block) {
 			g.moveInto(head, tail)
 			head = tail
 		} else {
+			g.handOver(tail, head)
 			local.MergeIntoPredecessor(tail, nil)
 		}
 		merged = head
@@ -61,8 +64,31 @@ func (g *Graph) moveInto(head, tail *ir.Block) {
 }
 
 // Bypass makes the predecessors of a block that does nothing go directly to its one successor, and
-// reports whether any could. The block stays for a predecessor that the successor's phis must tell from it.
+// reports whether anything changed. The block stays for a predecessor that the successor's phis must tell
+// from it.
 func (g *Graph) Bypass(b *ir.Block) bool {
+	changed := b.Label().HasAtLeastUses(wide) && g.bypassBeyond(b)
+	return g.bypass(b) || changed
+}
+
+// bypassBeyond bypasses the empty blocks that follow b, from the last. Taken from the first, each would
+// hand the next all the edges that it has gathered, which is quadratic in a ladder of cleanups.
+func (g *Graph) bypassBeyond(b *ir.Block) (changed bool) {
+	var row []*ir.Block
+	g.state.At(b).followed = true
+	for b = b.Succ(0); b.FirstNonPhi().Op() == ir.OpBr && !g.state.Get(b).followed; b = b.Succ(0) {
+		if g.IsHeader(b) || g.IsHeader(b.Succ(0)) {
+			break
+		}
+		g.state.At(b).followed, row = true, append(row, b)
+	}
+	for _, b := range slices.Backward(row) {
+		changed = g.bypass(b) || changed
+	}
+	return changed
+}
+
+func (g *Graph) bypass(b *ir.Block) bool {
 	succ := b.Succ(0)
 	if succ == b || b.IsEntry() || b.IsAddressTaken() || !phisOnlyFeed(b, succ) {
 		return false
@@ -81,7 +107,7 @@ func (g *Graph) Bypass(b *ir.Block) bool {
 			stays = pred
 		}
 	}
-	if len(preds) == 0 || growsTooMuch(b, succ, len(preds)) {
+	if len(preds) == 0 || g.growsTooMuch(b, succ, len(preds)) {
 		return false
 	}
 	for _, pred := range preds {
@@ -133,13 +159,13 @@ func phisOnlyFeed(b, succ *ir.Block) bool {
 	return true
 }
 
-func growsTooMuch(b, succ *ir.Block, preds int) bool {
+func (g *Graph) growsTooMuch(b, succ *ir.Block, preds int) bool {
 	if preds <= 2 {
 		return false
 	}
 	added := 0
 	for phi := range succ.Phis() {
-		if phi.ValueFor(b).Block() != b {
+		if g.Incoming(phi, b).Block() != b {
 			added += preds - 1
 		}
 	}

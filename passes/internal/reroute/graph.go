@@ -35,7 +35,7 @@ type Graph struct {
 	updater ssa.Updater
 }
 
-type blockState struct{ queued, changed, weakened, header bool }
+type blockState struct{ queued, changed, weakened, header, followed bool }
 
 // Reset turns g to a function, with no block waiting.
 func (g *Graph) Reset(f *ir.Function) {
@@ -145,19 +145,30 @@ func (g *Graph) weaken(b *ir.Block) {
 	}
 }
 
-// IsHeader reports whether an edge closed a cycle at b, when that was first asked of the function.
+// IsHeader reports whether b heads a loop. Every cycle has a header, and keeps one as its blocks are merged
+// and bypassed. The headers are found when this is first asked of the function: they are the blocks at
+// which an edge closes a cycle, and all that cannot be reached. A block stays one if its cycle is broken.
 func (g *Graph) IsHeader(b *ir.Block) bool {
 	if !g.knowsHeaders {
 		g.knowsHeaders = true
-		for _, from := range g.order.Compute(g.f).ReversePostorder() {
-			for to := range from.Succs() {
-				if g.order.IsRetreating(from, to) {
-					g.state.At(to).header = true
-				}
+		g.findHeaders()
+	}
+	return g.state.Get(b).header
+}
+
+func (g *Graph) findHeaders() {
+	g.order.Compute(g.f)
+	for from := range g.f.Blocks() {
+		if !g.order.Contains(from) {
+			g.state.At(from).header = true
+			continue
+		}
+		for to := range from.Succs() {
+			if g.order.IsRetreating(from, to) {
+				g.state.At(to).header = true
 			}
 		}
 	}
-	return g.state.Get(b).header
 }
 
 // handOver makes heir a header if the block that it replaces was one.
