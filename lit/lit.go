@@ -131,7 +131,7 @@ func (r *Runner) judge(ctx context.Context, result *Result, overrides map[string
 	if r.KeepIn == "" {
 		defer os.RemoveAll(dir)
 	}
-	env := r.environment(test.config)
+	env := r.environment(test.config, dir)
 	commands := r.resolve(test.config, env, overrides)
 	features := r.features(test.config, commands)
 	if result.Reason = script.unsupported(features); result.Reason != "" {
@@ -206,11 +206,13 @@ func (r *Runner) makeDir(test Test) (string, error) {
 	return filepath.Abs(dir)
 }
 
-func (r *Runner) environment(c *config) []string {
+// environment returns the variables of a test that runs in dir, where its temporary files go too.
+func (r *Runner) environment(c *config, dir string) []string {
 	env := slices.Clone(r.Env)
 	if env == nil {
 		env = os.Environ()
 	}
+	env = append(env, "TMPDIR="+dir)
 	for name, value := range c.Env {
 		env = append(env, name+"="+value)
 	}

@@ -91,6 +91,7 @@ func TestVerdicts(t *testing.T) {
 		{`RUN: test -f %s && test -f "%s" && test -f '%S/t.ll' && test -f %p/%basename_t`, lit.Pass, ""},
 		{"RUN: echo %%s %(line+1) > %t\nRUN: FileCheck %s < %t\nCHECK: %s 2", lit.Pass, ""},
 		{"RUN: export B=2\nRUN: (getenv A; getenv B; env -u A getenv A; env A=3 not not getenv A) | check %s\nCHECK: <1>\nCHECK: <2>\nCHECK: <>\nCHECK: <3>", lit.Pass, ""},
+		{`RUN: test "$TMPDIR" = %T`, lit.Pass, ""},
 		{"RUN: not false", lit.Pass, ""},
 		{"RUN: not true", lit.Fail, ""},
 		{"RUN: not crash", lit.Fail, "panic: boom"},
