@@ -70,12 +70,17 @@ const (
 	// that is blocked, say on reading a terminal, never sees its context end.
 	gracePeriod       = time.Second
 	statusInterrupted = 130
+	hangUp            = syscall.Signal(1) // SIGHUP, for which not every system has a name
 )
 
 // Main runs the program with the process's arguments, streams and environment,
-// and exits with its status. SIGINT and SIGTERM cancel the context.
+// and exits with its status. SIGINT, SIGTERM and SIGHUP cancel the context.
 func Main(run Func) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(hangUp) { // as it is under nohup
+		signals = append(signals, hangUp)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	context.AfterFunc(ctx, func() {
 		stop()
 		time.Sleep(gracePeriod)

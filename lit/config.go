@@ -76,10 +76,7 @@ func readConfig(dir string) (*config, error) {
 	if err := decoder.Decode(c); err == io.EOF {
 		return nil, fmt.Errorf("%s: the file is empty; write {} for no settings", path)
 	} else if err != nil {
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			path += fmt.Sprint(":", 1+strings.Count(text[:syntax.Offset], "\n"))
-		}
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, explain(err, path, text)
 	}
 	if len(strings.TrimSpace(text[decoder.InputOffset():])) > 0 {
 		return nil, fmt.Errorf("%s: text after the closing brace", path)
@@ -91,6 +88,19 @@ func readConfig(dir string) (*config, error) {
 	}
 	c.anchorPaths(dir)
 	return c, nil
+}
+
+// explain gives an error of package json its line, and words it without Go's types.
+func explain(err error, path, text string) error {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("%s:%d: %w", path, 1+strings.Count(text[:syntax.Offset], "\n"), err)
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
+		return fmt.Errorf("%s: unexpected %s under %q", path, mismatch.Value, mismatch.Field)
+	} else if ok {
+		return fmt.Errorf("%s: expected an object in braces", path)
+	}
+	return fmt.Errorf("%s: %w", path, err)
 }
 
 // anchorPaths makes relative paths start at the configuration's directory.

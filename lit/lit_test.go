@@ -183,6 +183,9 @@ func TestBadConfig(t *testing.T) {
 		"":                                 "lit.json: the file is empty",
 		"{\n\"path\": [],\n}":              "lit.json:3: invalid character",
 		`{"sufixes": []}`:                  `unknown field "sufixes"`,
+		`{"timeout": "20"}`:                `lit.json: unexpected string under "timeout"`,
+		`{"commands": {"opt": 1}}`:         `lit.json: unexpected number under "commands"`,
+		`[]`:                               "expected an object",
 		`{} {}`:                            "text after",
 		`{"substitutions": {"opt": "my"}}`: `under "commands"`,
 	} {

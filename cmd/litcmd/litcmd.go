@@ -2,6 +2,7 @@
 package litcmd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ir-opt/iropt/cmd/internal/files"
 	"github.com/ir-opt/iropt/command"
-	"github.com/ir-opt/iropt/internal/atomicfile"
 	"github.com/ir-opt/iropt/internal/cliflag"
 	"github.com/ir-opt/iropt/lit"
 )
@@ -40,7 +41,7 @@ func Run(ctx context.Context, call command.Call) int {
 	s.runner.KeepIn = call.Path(s.runner.KeepIn)
 	ok, err := s.run(ctx, call, paths)
 	if err != nil {
-		fmt.Fprintln(call.Stderr, "ir-lit: error:", err)
+		files.Report(call, "ir-lit", err)
 	}
 	if !ok || err != nil {
 		return 1
@@ -77,24 +78,27 @@ func (s *settings) run(ctx context.Context, call command.Call, paths []string) (
 	if err != nil {
 		return false, err
 	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	out := &output{to: call.Stdout, onFailure: stop}
 	if s.list {
 		for _, test := range tests {
-			fmt.Fprintln(call.Stdout, test.Name)
+			fmt.Fprintln(out, test.Name)
 		}
-		return true, nil
+		return true, out.err
 	}
 	do := s.runner.Run
 	if s.update {
 		do = s.runner.Update
 	}
-	r := newReporter(s, call.Stdout, len(tests))
+	r := newReporter(s, out, len(tests))
 	lit.Each(ctx, tests, s.workers, do, r.add)
 	r.summarize()
 	if ctx.Err() != nil {
-		return false, errors.New("interrupted")
+		return false, cmp.Or(out.err, errors.New("interrupted"))
 	}
 	if s.junit != "" {
-		err = atomicfile.Write(ctx, call.Path(s.junit), r.writeJUnit)
+		err = files.Write(ctx, call, s.junit, r.writeJUnit)
 	}
 	return r.failures == 0, err
 }

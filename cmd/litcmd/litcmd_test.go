@@ -2,6 +2,7 @@ package litcmd_test
 
 import (
 	"encoding/xml"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -47,6 +48,22 @@ func TestRun(t *testing.T) {
 	} {
 		if _, status, output := run(t, c.args); status != c.status || !strings.Contains(output, c.says) {
 			t.Errorf("%s: status %d, want %d and %q in:\n%s", c.args, status, c.status, c.says, output)
+		}
+	}
+}
+
+func TestClosedOutputStopsTheRun(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, fstest.MapFS{"a.test": {Data: []byte("RUN: true")}}); err != nil {
+		t.Fatal(err)
+	}
+	reader, closed := io.Pipe()
+	reader.Close()
+	for _, flag := range []string{"-v", "-show-tests"} {
+		var stderr strings.Builder
+		status := litcmd.Run(t.Context(), command.Call{Args: []string{flag, "a.test"}, Dir: dir, Stdout: closed, Stderr: &stderr})
+		if want := "ir-lit: error: cannot write '<stdout>': "; status != 1 || !strings.HasPrefix(stderr.String(), want) {
+			t.Errorf("%s: status %d and %q, want 1 and %q", flag, status, &stderr, want)
 		}
 	}
 }

@@ -9,8 +9,25 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/ir-opt/iropt/cmd/internal/files"
 	"github.com/ir-opt/iropt/lit"
 )
+
+// An output is standard output. Once it fails, as a closed pipe does, the run is not worth going on with.
+type output struct {
+	to        io.Writer
+	onFailure func()
+	err       error
+}
+
+func (o *output) Write(text []byte) (int, error) {
+	n, err := o.to.Write(text)
+	if err != nil {
+		o.err = files.Error("write", "<stdout>", err)
+		o.onFailure()
+	}
+	return n, err
+}
 
 // A reporter prints results as they arrive, above a progress line on a terminal.
 type reporter struct {
@@ -22,8 +39,8 @@ type reporter struct {
 	results         []lit.Result
 }
 
-func newReporter(s *settings, out io.Writer, total int) *reporter {
-	file, isFile := out.(*os.File)
+func newReporter(s *settings, out *output, total int) *reporter {
+	file, isFile := out.to.(*os.File)
 	r := &reporter{settings: s, out: out, start: time.Now(), total: total}
 	r.progress = isFile && !s.quiet && term.IsTerminal(int(file.Fd()))
 	r.showProgress()

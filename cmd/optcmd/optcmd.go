@@ -11,6 +11,7 @@ import (
 	"io"
 
 	"github.com/ir-opt/iropt"
+	"github.com/ir-opt/iropt/cmd/internal/files"
 	"github.com/ir-opt/iropt/command"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/debuginfo"
@@ -58,12 +59,10 @@ func (in *invocation) main(ctx context.Context, own []pipeline.Pass) int {
 	if err == nil {
 		return 0
 	}
-	if located, ok := errors.AsType[*ir.Error](err); ok && located.Error() == err.Error() {
-		fmt.Fprintln(in.Stderr, err) // it has its own place and severity
-	} else if errors.Is(err, context.Canceled) {
+	if errors.Is(err, context.Canceled) {
 		fmt.Fprintf(in.Stderr, "%s: interrupted\n", name)
 	} else {
-		fmt.Fprintf(in.Stderr, "%s: error: %v\n", name, err)
+		files.Report(in.Call, name, err)
 	}
 	if fault, ok := errors.AsType[*pipeline.PassError](err); ok {
 		in.leaveReproducer(ctx, fault)
@@ -93,7 +92,7 @@ func (in *invocation) run(ctx context.Context) error {
 }
 
 func (in *invocation) optimize(ctx context.Context, p *pipeline.Pipeline) error {
-	data, err := in.readInput()
+	data, err := files.Read(in.Call, in.input, in.reserveHeap)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package optcmd_test
 import (
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -110,23 +111,40 @@ func TestFailuresLeaveOnlyTheEarlierOutput(t *testing.T) {
 func TestClosedPipe(t *testing.T) {
 	for _, flags := range []string{"-o=-", "-p=mem2reg -print-after-all"} {
 		t.Run(flags, func(t *testing.T) {
-			reader, writer, err := os.Pipe()
-			if err != nil {
-				t.Fatal(err)
-			}
-			reader.Close()
-			defer writer.Close()
 			p := newProcess(t, strings.Fields(flags)...)
-			p.Stdout, p.Stderr = writer, writer
+			p.Stdout, p.Stderr = closedPipe(t), closedPipe(t)
 			p.wantFailure(p.Run(), "broken pipe")
 			p.wantNoOtherFiles()
 		})
 	}
 }
 
+func TestWarningToAClosedPipeLeavesNoTemporaryFile(t *testing.T) {
+	p := newProcess(t, "-S=false", "-o=out.wasm")
+	p.Stdin, p.Stderr = strings.NewReader("\x00asm\x01\x00\x00\x00"+"\x00\x0c\x0b.debug_info"), closedPipe(t)
+	p.wantFailure(p.Run(), "broken pipe")
+	p.wantNoOtherFiles()
+}
+
+func closedPipe(t *testing.T) *os.File {
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	reader.Close()
+	t.Cleanup(func() { writer.Close() })
+	return writer
+}
+
 func TestSignalDuringWriting(t *testing.T) {
-	for signal, message := range map[syscall.Signal]string{syscall.SIGINT: "exit status", syscall.SIGTERM: "exit status", syscall.SIGKILL: "killed"} {
-		t.Run(signal.String(), func(t *testing.T) {
+	// A child would inherit an ignored SIGHUP, as under nohup, but not a handled one.
+	hangUps := make(chan os.Signal, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
+	defer signal.Stop(hangUps)
+	for sig, message := range map[syscall.Signal]string{
+		syscall.SIGINT: "exit status", syscall.SIGTERM: "exit status", syscall.SIGHUP: "exit status", syscall.SIGKILL: "killed",
+	} {
+		t.Run(sig.String(), func(t *testing.T) {
 			p := newProcess(t, "-p=bloat")
 			if err := p.Start(); err != nil {
 				t.Fatal(err)
@@ -136,10 +154,10 @@ func TestSignalDuringWriting(t *testing.T) {
 			for !p.hasBegunWriting() && len(ended) == 0 {
 				time.Sleep(time.Millisecond)
 			}
-			if err := p.Process.Signal(signal); err != nil {
+			if err := p.Process.Signal(sig); err != nil {
 				t.Fatal(err, &p.messages)
 			}
-			if p.wantFailure(<-ended, message); signal != syscall.SIGKILL {
+			if p.wantFailure(<-ended, message); sig != syscall.SIGKILL {
 				p.wantNoOtherFiles()
 			}
 		})

@@ -9,6 +9,7 @@ import (
 	"runtime/pprof"
 
 	"github.com/ir-opt/iropt"
+	"github.com/ir-opt/iropt/cmd/internal/files"
 	"github.com/ir-opt/iropt/internal/heap"
 )
 
@@ -45,14 +46,11 @@ func (in *invocation) profiled(ctx context.Context, run func() error) error {
 	err := run()
 	if in.cpuProfile != "" {
 		pprof.StopCPUProfile()
-		err = errors.Join(err, in.writeFile(ctx, in.cpuProfile, in.Stdout, func(w io.Writer) error {
-			_, err := cpu.WriteTo(w)
-			return err
-		}))
+		err = errors.Join(err, files.Write(ctx, in.Call, in.cpuProfile, files.Text(cpu.String())))
 	}
 	if in.heapProfile != "" {
 		runtime.GC() // the profile is as of the last collection
-		err = errors.Join(err, in.writeFile(ctx, in.heapProfile, in.Stdout, func(w io.Writer) error {
+		err = errors.Join(err, files.Write(ctx, in.Call, in.heapProfile, func(w io.Writer) error {
 			return pprof.Lookup("allocs").WriteTo(w, 0)
 		}))
 	}

@@ -17,6 +17,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/ir-opt/iropt/analysis/verify"
+	"github.com/ir-opt/iropt/cmd/internal/files"
 	"github.com/ir-opt/iropt/command"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/debuginfo"
@@ -58,7 +59,7 @@ func (in *invocation) leaveReproducer(ctx context.Context, fault *pipeline.PassE
 	digest := sha256.Sum256([]byte(contents))
 	file := filepath.Join(dir, fmt.Sprintf("%s-fault-%x.ll", name, digest[:6]))
 	if err := createInSharedDir(in.Path(file), contents); err != nil {
-		fmt.Fprintf(in.Stderr, "%s: warning: no reproducer: %v\n", name, fileError("write", file, err))
+		fmt.Fprintf(in.Stderr, "%s: warning: no reproducer: %v\n", name, files.Error("write", file, err))
 		return
 	}
 	fmt.Fprintf(in.Stderr, "%s: note: wrote a reproducer; to see the fault again, run\n  %s %s\n", name, line, shellWord(file))

@@ -12,10 +12,9 @@ import (
 	"time"
 
 	"github.com/ir-opt/iropt"
+	"github.com/ir-opt/iropt/cmd/internal/files"
 	"github.com/ir-opt/iropt/command"
-	"github.com/ir-opt/iropt/internal/atomicfile"
 	"github.com/ir-opt/iropt/internal/cliflag"
-	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/passes/reduce"
 )
 
@@ -54,10 +53,7 @@ func Run(ctx context.Context, call command.Call) int {
 	}
 	in.input = inputs[0]
 	if err := in.run(ctx); err != nil {
-		if _, located := errors.AsType[*ir.Error](err); !located {
-			fmt.Fprintf(call.Stderr, "%s: error: ", name)
-		}
-		fmt.Fprintln(call.Stderr, err)
+		files.Report(call, name, err)
 		return 1
 	}
 	return 0
@@ -69,11 +65,7 @@ func (in *invocation) run(ctx context.Context) error {
 			return fmt.Errorf("the output would replace '%s'; choose another with -o", file)
 		}
 	}
-	data, err := in.ReadFile(in.input)
-	if err != nil {
-		return err
-	}
-	m, err := iropt.Read(in.input, data, iropt.ReadOptions{})
+	m, err := files.ReadModule(in.Call, in.input)
 	if err != nil {
 		return err
 	}
@@ -128,20 +120,16 @@ func (in *invocation) improved(best, removed string) error {
 }
 
 func (in *invocation) save(best string) error {
-	if in.output == "-" {
-		_, err := io.WriteString(in.Stdout, best)
-		return err
+	fill := files.Text(best)
+	if filepath.Ext(in.output) == ".bc" {
+		m, err := iropt.Read("", []byte(best), iropt.ReadOptions{})
+		if err != nil {
+			return err
+		}
+		fill = func(w io.Writer) error { return iropt.Write(w, m, iropt.WriteOptions{Format: iropt.Bitcode}) }
 	}
 	// An interrupt is when saving matters most, so it does not cancel this.
-	ctx, path := context.Background(), in.Path(in.output)
-	if filepath.Ext(path) != ".bc" {
-		return atomicfile.WriteBytes(ctx, path, []byte(best))
-	}
-	m, err := iropt.Read("", []byte(best), iropt.ReadOptions{})
-	if err != nil {
-		return err
-	}
-	return iropt.WriteFile(ctx, path, m)
+	return files.Write(context.Background(), in.Call, in.output, fill)
 }
 
 func size(text string) string {

@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ir-opt/iropt"
 	"github.com/ir-opt/iropt/analysis/refine"
-	"github.com/ir-opt/iropt/analysis/verify"
+	"github.com/ir-opt/iropt/cmd/internal/files"
 	"github.com/ir-opt/iropt/command"
 	"github.com/ir-opt/iropt/internal/cliflag"
 	"github.com/ir-opt/iropt/ir"
@@ -47,19 +46,16 @@ func Run(ctx context.Context, call command.Call) int {
 	flags.Count(&s.Trials, "trials", "N", "inputs to try in the interpreter")
 	flags.Count(&s.Effort, "effort", "N", "the solver's steps for each query")
 	flags.String(&s.Solver, "solver", "PROGRAM", "the z3 to run")
-	files, err := flags.Parse(call.Args)
-	if err == nil && len(files) != 1 && len(files) != 2 {
+	inputs, err := flags.Parse(call.Args)
+	if err == nil && len(inputs) != 1 && len(inputs) != 2 {
 		err = errors.New("expected one file with a pair of functions, or an old and a new file")
 	}
 	if err != nil {
 		return flags.Report(call, err, badInput)
 	}
-	pairs, err := s.readPairs(call, files)
-	if located := (*ir.Error)(nil); errors.As(err, &located) {
-		fmt.Fprintln(call.Stderr, err)
-		return badInput
-	} else if err != nil {
-		fmt.Fprintln(call.Stderr, "ir-tv: error:", err)
+	pairs, err := s.readPairs(call, inputs)
+	if err != nil {
+		files.Report(call, "ir-tv", err)
 		return badInput
 	}
 	if s.Trials == 0 {
@@ -93,33 +89,17 @@ func check(ctx context.Context, call command.Call, options refine.Options, pairs
 	return allProved
 }
 
-func read(call command.Call, file string) (*ir.Module, error) {
-	data, err := call.ReadFile(file)
-	if err != nil {
-		return nil, err
-	}
-	m, err := iropt.Read(file, data, iropt.ReadOptions{})
-	if err != nil {
-		return nil, err
-	}
-	err = verify.Module(m, verify.Options{Workers: 1})
-	if debugOnly := (*verify.DebugInfoError)(nil); errors.As(err, &debugOnly) {
-		err = nil // debug info has no bearing on what a function does
-	}
-	return m, err
-}
-
-func (s *settings) readPairs(call command.Call, files []string) (pairs []pair, err error) {
-	modules := make([]*ir.Module, len(files))
-	for i, file := range files {
-		if modules[i], err = read(call, file); err != nil {
+func (s *settings) readPairs(call command.Call, inputs []string) (pairs []pair, err error) {
+	modules := make([]*ir.Module, len(inputs))
+	for i, file := range inputs {
+		if modules[i], err = files.ReadRunnable(call, file); err != nil {
 			return nil, err
 		}
 	}
-	if len(files) == 2 {
+	if len(inputs) == 2 {
 		pairs = namesakes(modules[0], modules[1])
 	} else if pairs, err = s.pairsIn(modules[0]); err != nil {
-		return nil, fmt.Errorf("%s: %w", files[0], err)
+		return nil, fmt.Errorf("%s: %w", inputs[0], err)
 	}
 	for _, name := range s.only {
 		if !slices.ContainsFunc(pairs, func(p pair) bool { return p.target.Name() == name }) {

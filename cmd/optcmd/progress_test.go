@@ -1,13 +1,10 @@
 package optcmd
 
 import (
-	"errors"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
-
-	"github.com/ir-opt/iropt/internal/inputlimit"
 )
 
 func TestProgressShowsOnlyAfterADelay(t *testing.T) {
@@ -27,10 +24,4 @@ func TestProgressShowsOnlyAfterADelay(t *testing.T) {
 			t.Errorf("got %q, want %q", terminal.String(), want)
 		}
 	})
-}
-
-func TestOversizedFileIsRefusedUnread(t *testing.T) {
-	if _, err := readLimited(nil, inputlimit.Size+1); !errors.Is(err, inputlimit.Err) {
-		t.Errorf("got %v", err)
-	}
 }

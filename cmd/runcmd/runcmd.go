@@ -8,8 +8,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	"github.com/ir-opt/iropt"
-	"github.com/ir-opt/iropt/analysis/verify"
+	"github.com/ir-opt/iropt/cmd/internal/files"
 	"github.com/ir-opt/iropt/command"
 	"github.com/ir-opt/iropt/internal/cliflag"
 	"github.com/ir-opt/iropt/ir"
@@ -44,9 +43,9 @@ func Run(ctx context.Context, call command.Call) int {
 	if err != nil {
 		return flags.Report(call, err, badInput)
 	}
-	m, err := load(call, argv[0])
+	m, err := files.ReadRunnable(call, argv[0])
 	if err != nil {
-		fmt.Fprintln(call.Stderr, err)
+		files.Report(call, "ir-run", err)
 		return badInput
 	}
 	config := libc.Options{Machine: o.machine(), Args: argv, Stdin: call.Stdin, Stdout: call.Stdout, Stderr: call.Stderr}
@@ -75,25 +74,6 @@ func parseUpToFile(flags *cliflag.Set, args []string) (argv []string, err error)
 		}
 	}
 	return nil, cmp.Or(err, errors.New("no file to run"))
-}
-
-// load reads and verifies a module. Faulty debug info does not keep it from running.
-func load(call command.Call, name string) (*ir.Module, error) {
-	data, err := call.ReadFile(name)
-	if err != nil {
-		return nil, &ir.Error{Source: ir.Source{Name: "ir-run"}, Message: err.Error()}
-	}
-	if name == "-" {
-		name = "<stdin>"
-	}
-	m, err := iropt.Read(name, data, iropt.ReadOptions{})
-	if err == nil {
-		err = verify.Module(m, verify.Options{})
-	}
-	if _, harmless := errors.AsType[*verify.DebugInfoError](err); harmless {
-		return m, nil
-	}
-	return m, err
 }
 
 func (o options) machine() interp.Options {
