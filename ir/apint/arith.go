@@ -7,60 +7,48 @@ import (
 
 // viaSigned applies a big.Int operation to the signed values, and wraps.
 func (a Int) viaSigned(op func(z, x, y *big.Int) *big.Int, b Int) Int {
-	return adopt(a.width, op(new(big.Int), a.signed(), b.signed()))
+	return adopt(a.Width(), op(new(big.Int), a.signed(), b.signed()))
 }
 
 // viaUnsigned applies a big.Int operation to the unsigned values, and wraps.
 func (a Int) viaUnsigned(op func(z, x, y *big.Int) *big.Int, b Int) Int {
-	return adopt(a.width, op(new(big.Int), a.BigUnsigned(), b.BigUnsigned()))
+	return adopt(a.Width(), op(new(big.Int), a.BigUnsigned(), b.BigUnsigned()))
 }
 
 // Add returns a + b.
-func (a Int) Add(b Int) Int {
-	if a.width > 64 {
-		return a.addWide(b)
-	}
-	a.low = (a.low + b.low) & (1<<a.width - 1)
-	return a
-}
+func (a Int) Add(b Int) Int { return a.narrowOr(a.low+b.low, Int.addWide, b) }
 
 func (a Int) addWide(b Int) Int {
-	if sum := a.low + b.low; a.wide == nil && b.wide == nil && int64((sum^a.low)&(sum^b.low)) >= 0 {
-		return Int{low: sum, width: a.width}
+	if sum := a.low + b.low; a.IsInt64() && b.IsInt64() && int64((sum^a.low)&(sum^b.low)) >= 0 {
+		return Int{low: sum, form: a.form}
 	}
 	return a.viaSigned((*big.Int).Add, b)
 }
 
 // Sub returns a - b.
-func (a Int) Sub(b Int) Int {
-	if a.width > 64 {
-		return a.subWide(b)
-	}
-	a.low = (a.low - b.low) & (1<<a.width - 1)
-	return a
-}
+func (a Int) Sub(b Int) Int { return a.narrowOr(a.low-b.low, Int.subWide, b) }
 
 func (a Int) subWide(b Int) Int {
-	if difference := a.low - b.low; a.wide == nil && b.wide == nil && int64((a.low^b.low)&(a.low^difference)) >= 0 {
-		return Int{low: difference, width: a.width}
+	if difference := a.low - b.low; a.IsInt64() && b.IsInt64() && int64((a.low^b.low)&(a.low^difference)) >= 0 {
+		return Int{low: difference, form: a.form}
 	}
 	return a.viaSigned((*big.Int).Sub, b)
 }
 
 // Mul returns a * b.
-func (a Int) Mul(b Int) Int {
-	if a.width <= 64 {
-		a.low = (a.low * b.low) & (1<<a.width - 1)
-		return a
-	}
-	return a.viaSigned((*big.Int).Mul, b)
-}
+func (a Int) Mul(b Int) Int { return a.narrowOr(a.low*b.low, Int.mulWide, b) }
+
+func (a Int) mulWide(b Int) Int { return a.viaSigned((*big.Int).Mul, b) }
 
 // Inc returns a + 1.
-func (a Int) Inc() Int { return a.Add(Int{low: 1, width: a.width}) }
+func (a Int) Inc() Int { return a.narrowOr(a.low+1, Int.incWide, a) }
+
+func (a Int) incWide(Int) Int { return a.addWide(One(a.Width())) }
 
 // Dec returns a - 1.
-func (a Int) Dec() Int { return a.Sub(Int{low: 1, width: a.width}) }
+func (a Int) Dec() Int { return a.narrowOr(a.low-1, Int.decWide, a) }
+
+func (a Int) decWide(Int) Int { return a.subWide(One(a.Width())) }
 
 // Neg returns -a.
 func (a Int) Neg() Int { return Zero(a.Width()).Sub(a) }
@@ -75,7 +63,7 @@ func (a Int) Abs() Int {
 
 // UDiv returns the unsigned quotient. It panics if b is zero.
 func (a Int) UDiv(b Int) Int {
-	if a.width <= 64 {
+	if a.isNarrow() {
 		return a.with(a.low / b.low)
 	}
 	return a.viaUnsigned((*big.Int).Quo, b)
@@ -83,7 +71,7 @@ func (a Int) UDiv(b Int) Int {
 
 // URem returns the unsigned remainder. It panics if b is zero.
 func (a Int) URem(b Int) Int {
-	if a.width <= 64 {
+	if a.isNarrow() {
 		return a.with(a.low % b.low)
 	}
 	return a.viaUnsigned((*big.Int).Rem, b)
@@ -92,7 +80,7 @@ func (a Int) URem(b Int) Int {
 // SDiv returns the signed quotient, rounded toward zero. The smallest value
 // divided by -1 wraps. It panics if b is zero.
 func (a Int) SDiv(b Int) Int {
-	if a.width <= 64 {
+	if a.isNarrow() {
 		return a.with(uint64(a.Int64() / b.Int64()))
 	}
 	return a.viaSigned((*big.Int).Quo, b)
@@ -100,7 +88,7 @@ func (a Int) SDiv(b Int) Int {
 
 // SRem returns the signed remainder, which has a's sign. It panics if b is zero.
 func (a Int) SRem(b Int) Int {
-	if a.width <= 64 {
+	if a.isNarrow() {
 		return a.with(uint64(a.Int64() % b.Int64()))
 	}
 	return a.viaSigned((*big.Int).Rem, b)
@@ -171,9 +159,9 @@ func (a Int) SSubOverflow(b Int) (Int, bool) {
 
 // UMulOverflow returns a * b and whether the unsigned product wrapped.
 func (a Int) UMulOverflow(b Int) (Int, bool) {
-	if a.width <= 64 {
+	if a.isNarrow() {
 		hi, lo := bits.Mul64(a.low, b.low)
-		return a.with(lo), hi != 0 || lo > lowMask(a.width)
+		return a.with(lo), hi != 0 || lo > a.form.mask
 	}
 	exact := new(big.Int).Mul(a.BigUnsigned(), b.BigUnsigned())
 	return a.Mul(b), exact.BitLen() > a.Width()
@@ -182,7 +170,7 @@ func (a Int) UMulOverflow(b Int) (Int, bool) {
 // SMulOverflow returns a * b and whether the signed product wrapped.
 func (a Int) SMulOverflow(b Int) (Int, bool) {
 	r := a.Mul(b)
-	if a.width > 64 {
+	if a.Width() > 64 {
 		return r, new(big.Int).Mul(a.signed(), b.signed()).Cmp(r.signed()) != 0
 	}
 	x, y, z := a.Int64(), b.Int64(), r.Int64()

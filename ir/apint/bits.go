@@ -7,76 +7,60 @@ import (
 )
 
 // And returns a & b.
-func (a Int) And(b Int) Int {
-	if a.wide == b.wide {
-		a.low &= b.low
-		return a
-	}
-	return a.viaSigned((*big.Int).And, b)
-}
+func (a Int) And(b Int) Int { return a.narrowOr(a.low&b.low, Int.andWide, b) }
 
 // Or returns a | b.
-func (a Int) Or(b Int) Int {
-	if a.wide == b.wide {
-		a.low |= b.low
-		return a
-	}
-	return a.viaSigned((*big.Int).Or, b)
-}
+func (a Int) Or(b Int) Int { return a.narrowOr(a.low|b.low, Int.orWide, b) }
 
 // Xor returns a ^ b.
-func (a Int) Xor(b Int) Int {
-	if a.wide == b.wide {
-		return Int{low: a.low ^ b.low, width: a.width}
-	}
-	return a.viaSigned((*big.Int).Xor, b)
-}
+func (a Int) Xor(b Int) Int { return a.narrowOr(a.low^b.low, Int.xorWide, b) }
 
 // AndNot returns a &^ b.
-func (a Int) AndNot(b Int) Int {
-	if a.wide == b.wide {
-		return Int{low: a.low &^ b.low, width: a.width}
-	}
-	return a.viaSigned((*big.Int).AndNot, b)
-}
+func (a Int) AndNot(b Int) Int { return a.narrowOr(a.low&^b.low, Int.andNotWide, b) }
 
 // Not returns a with every bit flipped.
-func (a Int) Not() Int {
-	if a.wide != nil {
-		return a.notWide()
-	}
-	a.low ^= 1<<a.width - 1
-	return a
-}
+func (a Int) Not() Int { return a.narrowOr(^a.low, Int.notWide, a) }
 
-func (a Int) notWide() Int { return Int{low: ^a.low, wide: new(big.Int).Not(a.wide), width: a.width} }
+func (a Int) andWide(b Int) Int    { return a.bitwise(a.low&b.low, (*big.Int).And, b) }
+func (a Int) orWide(b Int) Int     { return a.bitwise(a.low|b.low, (*big.Int).Or, b) }
+func (a Int) xorWide(b Int) Int    { return a.bitwise(a.low^b.low, (*big.Int).Xor, b) }
+func (a Int) andNotWide(b Int) Int { return a.bitwise(a.low&^b.low, (*big.Int).AndNot, b) }
+func (a Int) notWide(Int) Int      { return a.xorWide(AllOnes(a.Width())) }
+
+// bitwise returns the result of op, of which low is the low word.
+func (a Int) bitwise(low uint64, op func(z, x, y *big.Int) *big.Int, b Int) Int {
+	if a.IsInt64() && b.IsInt64() {
+		return Int{low: low, form: a.form}
+	}
+	return a.viaSigned(op, b)
+}
 
 // Shl returns a << n. Shifting by the width or more gives zero; n must not be negative.
 func (a Int) Shl(n int) Int {
-	if a.width <= 64 {
+	if a.isNarrow() {
 		return a.with(a.low << uint(n))
 	}
-	if a.wide == nil && int64(a.low)<<uint(n)>>uint(n) == int64(a.low) {
-		return Int{low: a.low << uint(n), width: a.width}
+	if a.IsInt64() && int64(a.low)<<uint(n)>>uint(n) == int64(a.low) {
+		return Int{low: a.low << uint(n), form: a.form}
 	}
-	return adopt(a.width, new(big.Int).Lsh(a.signed(), uint(min(n, a.Width()))))
+	return adopt(a.Width(), new(big.Int).Lsh(a.signed(), uint(min(n, a.Width()))))
 }
 
 // LShr returns a >> n, filled with zeros. Shifting by the width or more gives zero.
 func (a Int) LShr(n int) Int {
-	if a.width <= 64 || a.wide == nil && !a.IsNegative() {
-		return a.with(a.low >> uint(n))
+	if a.Width() <= 64 || a.IsInt64() && !a.IsNegative() {
+		return Int{low: a.low >> uint(n), form: a.form}
 	}
 	v := a.BigUnsigned()
-	return adopt(a.width, v.Rsh(v, uint(n)))
+	return adopt(a.Width(), v.Rsh(v, uint(n)))
 }
 
 // AShr returns a >> n, filled with the sign. Shifting by the width or more gives 0 or -1.
 func (a Int) AShr(n int) Int {
-	if a.wide == nil {
+	if a.IsInt64() {
 		return NewSigned(a.Width(), a.Int64()>>uint(n))
 	}
-	return adopt(a.width, new(big.Int).Rsh(a.wide, uint(n)))
+	return adopt(a.Width(), new(big.Int).Rsh(a.form.wide, uint(n)))
 }
 
 // FunnelShl returns the high half of a:b shifted left by n modulo the width.
@@ -100,8 +84,8 @@ func (a Int) RotateLeft(n int) Int { return a.FunnelShl(a, n) }
 
 // Bit reports whether bit n, which must be below the width, is set.
 func (a Int) Bit(n int) bool {
-	if a.wide != nil {
-		return a.wide.Bit(n) != 0
+	if !a.IsInt64() {
+		return a.form.wide.Bit(n) != 0
 	}
 	return a.low>>uint(min(n, 63))&1 != 0
 }
@@ -138,10 +122,10 @@ func (a Int) Splat(width int) Int {
 // ActiveBits returns the number of bits that the unsigned value needs.
 func (a Int) ActiveBits() int {
 	switch {
-	case a.width > 64 && a.IsNegative():
+	case a.Width() > 64 && a.IsNegative():
 		return a.Width()
-	case a.wide != nil:
-		return a.wide.BitLen()
+	case !a.IsInt64():
+		return a.form.wide.BitLen()
 	}
 	return bits.Len64(a.low)
 }
@@ -168,8 +152,8 @@ func (a Int) TrailingZeros() int {
 	switch {
 	case a.low != 0:
 		return bits.TrailingZeros64(a.low)
-	case a.wide != nil:
-		return int(a.wide.TrailingZeroBits())
+	case !a.IsInt64():
+		return int(a.form.wide.TrailingZeroBits())
 	}
 	return a.Width()
 }
@@ -180,13 +164,13 @@ func (a Int) TrailingOnes() int { return a.Not().TrailingZeros() }
 // OnesCount returns the number of set bits.
 func (a Int) OnesCount() int {
 	switch {
-	case a.width > 64 && a.IsNegative():
+	case a.Width() > 64 && a.IsNegative():
 		return a.Width() - a.Not().OnesCount()
-	case a.wide == nil:
+	case a.IsInt64():
 		return bits.OnesCount64(a.low)
 	}
 	n := 0
-	for _, word := range a.wide.Bits() {
+	for _, word := range a.form.wide.Bits() {
 		n += bits.OnesCount(uint(word))
 	}
 	return n
@@ -197,16 +181,16 @@ func (a Int) Log2() int { return a.ActiveBits() - 1 }
 
 // ByteSwap reverses the order of the bytes. The width must be a multiple of 8.
 func (a Int) ByteSwap() Int {
-	if a.width <= 64 {
-		return a.with(bits.ReverseBytes64(a.low) >> (64 - a.width))
+	if a.isNarrow() {
+		return a.with(bits.ReverseBytes64(a.low) >> (64 - a.Width()))
 	}
 	return FromBytes(a.Width(), a.AppendBytes(nil, false), true)
 }
 
 // Reverse reverses the order of the bits.
 func (a Int) Reverse() Int {
-	if a.width <= 64 {
-		return a.with(bits.Reverse64(a.low) >> (64 - a.width))
+	if a.isNarrow() {
+		return a.with(bits.Reverse64(a.low) >> (64 - a.Width()))
 	}
 	data := a.AppendBytes(nil, false)
 	for i, b := range data {
@@ -232,7 +216,7 @@ func FromBytes(width int, data []byte, bigEndian bool) Int {
 		data = slices.Clone(data)
 		slices.Reverse(data)
 	}
-	return adopt(uint32(width), new(big.Int).SetBytes(data))
+	return adopt(width, new(big.Int).SetBytes(data))
 }
 
 // AppendBytes appends the value, zero-extended to a whole number of bytes.
@@ -240,7 +224,7 @@ func (a Int) AppendBytes(dst []byte, bigEndian bool) []byte {
 	start, n := len(dst), (a.Width()+7)/8
 	dst = append(dst, make([]byte, n)...)
 	out := dst[start:]
-	if a.width > 64 {
+	if a.Width() > 64 {
 		a.BigUnsigned().FillBytes(out)
 	} else {
 		for i := range out {

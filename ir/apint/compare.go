@@ -2,22 +2,21 @@ package apint
 
 import (
 	"cmp"
-	"math/big"
 )
 
 // IsZero reports whether a is 0.
-func (a Int) IsZero() bool { return a.low == 0 && a.wide == nil }
+func (a Int) IsZero() bool { return a.low == 0 && a.IsInt64() }
 
 // IsOne reports whether a is 1.
-func (a Int) IsOne() bool { return a.low == 1 && a.wide == nil }
+func (a Int) IsOne() bool { return a.low == 1 && a.IsInt64() }
 
 // IsAllOnes reports whether a is -1.
-func (a Int) IsAllOnes() bool { return a.low == lowMask(a.width) && a.wide == nil }
+func (a Int) IsAllOnes() bool { return a.form == nil || a.low == a.form.mask && a.form.wide == nil }
 
 // IsNegative reports whether the sign bit is set.
 func (a Int) IsNegative() bool {
-	if a.wide != nil {
-		return a.wide.Sign() < 0
+	if !a.IsInt64() {
+		return a.form.wide.Sign() < 0
 	}
 	return a.Int64() < 0
 }
@@ -54,15 +53,14 @@ func (a Int) Intersects(b Int) bool { return !a.And(b).IsZero() }
 func (a Int) IsSubsetOf(b Int) bool { return a.AndNot(b).IsZero() }
 
 // Eq reports whether a and b have the same width and value.
-func (a Int) Eq(b Int) bool {
-	return a.low == b.low && a.width == b.width && (a.wide == b.wide || equalWide(a.wide, b.wide))
-}
+func (a Int) Eq(b Int) bool { return a.low == b.low && (a.form == b.form || a.eqAbove(b)) }
 
-func equalWide(a, b *big.Int) bool { return a != nil && b != nil && a.Cmp(b) == 0 }
+// eqAbove compares all but the low words.
+func (a Int) eqAbove(b Int) bool { return a.Width() == b.Width() && a.SCmp(b) == 0 }
 
 // UCmp returns -1, 0 or 1 as a is below, equal to or above b, unsigned.
 func (a Int) UCmp(b Int) int {
-	if a.wide == nil && b.wide == nil {
+	if a.IsInt64() && b.IsInt64() {
 		return cmp.Compare(a.low, b.low)
 	}
 	if a.IsNegative() != b.IsNegative() {
@@ -73,38 +71,36 @@ func (a Int) UCmp(b Int) int {
 
 // SCmp returns -1, 0 or 1 as a is below, equal to or above b, signed.
 func (a Int) SCmp(b Int) int {
-	if a.wide == nil && b.wide == nil {
+	if a.IsInt64() && b.IsInt64() {
 		return cmp.Compare(a.Int64(), b.Int64())
 	}
 	return a.signed().Cmp(b.signed())
 }
 
 // Ult reports whether a < b, unsigned.
-func (a Int) Ult(b Int) bool {
-	if a.width <= 64 {
-		return a.low < b.low
+func (a Int) Ult(b Int) bool { return a.isLess(a.low < b.low, Int.UCmp, b) }
+
+// isLess returns narrow if a is, and otherwise asks compare. It is like narrowOr.
+func (a Int) isLess(narrow bool, compare func(a, b Int) int, b Int) bool {
+	if a.form == nil || a.form.width > 64 {
+		return compare(a, b) < 0
 	}
-	return a.UCmp(b) < 0
+	return narrow
 }
 
 // Ule reports whether a <= b, unsigned.
-func (a Int) Ule(b Int) bool {
-	if a.width <= 64 {
-		return a.low <= b.low
-	}
-	return a.UCmp(b) <= 0
-}
+func (a Int) Ule(b Int) bool { return !b.Ult(a) }
 
 // Ugt reports whether a > b, unsigned.
 func (a Int) Ugt(b Int) bool { return b.Ult(a) }
 
 // Uge reports whether a >= b, unsigned.
-func (a Int) Uge(b Int) bool { return b.Ule(a) }
+func (a Int) Uge(b Int) bool { return !a.Ult(b) }
 
 // Slt reports whether a < b, signed.
 func (a Int) Slt(b Int) bool {
-	if a.wide == b.wide {
-		return a.Int64() < b.Int64()
+	if a.isNarrow() {
+		return int64(a.low<<(a.form.pad&63)) < int64(b.low<<(a.form.pad&63))
 	}
 	return a.SCmp(b) < 0
 }

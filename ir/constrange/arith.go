@@ -43,7 +43,7 @@ func Binary(op ir.Opcode, flags ir.Flags, x, y Range) Range {
 
 // closed is Closed for a result computed from the bounds of r and o. It is empty if either is.
 func (r Range) closed(o Range, first, last apint.Int) Range {
-	if r.empty || o.empty {
+	if r.IsEmpty() || o.IsEmpty() {
 		return Empty(r.Width())
 	}
 	return Closed(first, last)
@@ -60,7 +60,7 @@ func (r Range) Not() Range { return r.closed(r, r.last.Not(), r.first.Not()) }
 
 // Add returns the range of an add with the flags.
 func (r Range) Add(o Range, flags ir.Flags) Range {
-	if flags&(ir.NUW|ir.NSW) == 0 && r.IsFull() && !o.empty {
+	if flags&(ir.NUW|ir.NSW) == 0 && r.IsFull() && !o.IsEmpty() {
 		return r
 	}
 	first := r.first.Add(o.first)
@@ -81,7 +81,7 @@ func (r Range) Mul(o Range, flags ir.Flags) Range {
 func (r Range) wrappingMul(o Range) Range {
 	factor, isSingle := o.Single()
 	switch {
-	case r.empty || o.empty:
+	case r.IsEmpty() || o.IsEmpty():
 		return Empty(r.Width())
 	case isSingle && factor.IsOne():
 		return r
@@ -151,7 +151,7 @@ func (r Range) unsignedMonotonic(o Range, f func(a, b apint.Int) apint.Int) Rang
 
 // signedCorners returns the range of an f that is monotonic, either way, in each operand.
 func (r Range) signedCorners(o Range, f func(a, b apint.Int) apint.Int) Range {
-	if r.empty || o.empty {
+	if r.IsEmpty() || o.IsEmpty() {
 		return Empty(r.Width())
 	}
 	a, b, c, d := f(r.SMin(), o.SMin()), f(r.SMin(), o.SMax()), f(r.SMax(), o.SMin()), f(r.SMax(), o.SMax())
@@ -182,7 +182,7 @@ func nonNegative(width int) Range { return Closed(apint.Zero(width), apint.MaxSi
 
 // URem returns the range of a urem.
 func (r Range) URem(o Range) Range {
-	if r.empty || o.UMax().IsZero() {
+	if r.IsEmpty() || o.IsEmpty() || o.UMax().IsZero() {
 		return Empty(r.Width())
 	}
 	if r.UMax().Ult(o.UMin()) {

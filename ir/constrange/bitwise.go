@@ -30,7 +30,7 @@ func (r Range) Trunc(width int, flags ir.Flags) Range {
 		r = r.Intersect(Full(width).SExt(r.Width()))
 	}
 	switch {
-	case r.empty:
+	case r.IsEmpty():
 		return Empty(width)
 	case r.Span().ActiveBits() > width:
 		return Full(width)
@@ -40,7 +40,7 @@ func (r Range) Trunc(width int, flags ir.Flags) Range {
 
 // ZExt zero-extends to the width, or truncates if that is no larger than r's.
 func (r Range) ZExt(width int) Range {
-	if r.empty || width <= r.Width() {
+	if r.IsEmpty() || width <= r.Width() {
 		return r.Trunc(width, 0)
 	}
 	return Closed(r.UMin().ZExt(width), r.UMax().ZExt(width))
@@ -48,7 +48,7 @@ func (r Range) ZExt(width int) Range {
 
 // SExt sign-extends to the width, or truncates if that is no larger than r's.
 func (r Range) SExt(width int) Range {
-	if r.empty || width <= r.Width() {
+	if r.IsEmpty() || width <= r.Width() {
 		return r.Trunc(width, 0)
 	}
 	return Closed(r.SMin().SExt(width), r.SMax().SExt(width))
@@ -74,7 +74,7 @@ func (r Range) Xor(o Range) Range {
 		return r.Not()
 	} else if ok && (v.IsZero() || v.IsMinSigned()) {
 		return r.Offset(v)
-	} else if r.IsFull() && !o.empty {
+	} else if r.IsFull() && !o.IsEmpty() {
 		return r
 	}
 	return r.overPairs(o, func(a, b Range) Range {
@@ -87,7 +87,7 @@ func (r Range) Xor(o Range) Range {
 func (r Range) overShifts(amount Range, f func(piece Range, least, most int) Range) Range {
 	width := r.Width()
 	amount = amount.IntersectPreferring(Closed(apint.Zero(width), apint.New(width, uint64(width-1))), Unsigned)
-	if amount.empty {
+	if amount.IsEmpty() {
 		return amount
 	}
 	least, most := amount.UMin().Limited(width-1), amount.UMax().Limited(width-1)

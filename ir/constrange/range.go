@@ -14,13 +14,12 @@ import (
 // Range is a run of consecutive integers, in which the largest unsigned value
 // is followed by zero. It has no signedness.
 type Range struct {
-	// Both ends belong to the range. The full range starts at 0.
+	// Both ends belong to the range. The full range starts at 0, which leaves 1 to 0 for the empty one.
 	first, last apint.Int
-	empty       bool
 }
 
 // Empty returns the range without values.
-func Empty(width int) Range { return Range{apint.Zero(width), apint.Zero(width), true} }
+func Empty(width int) Range { return Range{apint.One(width), apint.Zero(width)} }
 
 // Full returns the range of all values.
 func Full(width int) Range { return Range{first: apint.Zero(width), last: apint.AllOnes(width)} }
@@ -57,7 +56,7 @@ func FromKnownBits(k knownbits.Bits, signed bool) Range {
 
 // KnownBits returns the bits that all values of r share.
 func (r Range) KnownBits() knownbits.Bits {
-	if r.empty {
+	if r.IsEmpty() {
 		return knownbits.Unknown(r.Width())
 	}
 	return knownbits.Between(r.UMin(), r.UMax())
@@ -68,7 +67,7 @@ func (r Range) Width() int { return r.first.Width() }
 
 // Lower returns the first value; with Upper, it is what [New] takes.
 func (r Range) Lower() apint.Int {
-	if r.IsFull() {
+	if r.IsEmpty() || r.IsFull() {
 		return r.last
 	}
 	return r.first
@@ -76,48 +75,46 @@ func (r Range) Lower() apint.Int {
 
 // Upper returns the value after the last; with Lower, it is what [New] takes.
 func (r Range) Upper() apint.Int {
-	if r.empty || r.IsFull() {
+	if r.IsEmpty() || r.IsFull() {
 		return r.last
 	}
 	return r.last.Inc()
 }
 
 // IsEmpty reports whether r has no value.
-func (r Range) IsEmpty() bool { return r.empty }
+func (r Range) IsEmpty() bool { return r.last.IsZero() && r.first.IsOne() }
 
 // IsFull reports whether r has every value.
-func (r Range) IsFull() bool { return r.first.IsZero() && r.last.IsAllOnes() && !r.empty }
+func (r Range) IsFull() bool { return r.first.IsZero() && r.last.IsAllOnes() }
 
 // Single returns r's value if it has exactly one.
-func (r Range) Single() (apint.Int, bool) { return r.first, !r.empty && r.first.Eq(r.last) }
+func (r Range) Single() (apint.Int, bool) { return r.first, r.first.Eq(r.last) }
 
 // Eq reports whether r and o have the same values.
-func (r Range) Eq(o Range) bool {
-	return r.empty == o.empty && r.first.Eq(o.first) && r.last.Eq(o.last)
-}
+func (r Range) Eq(o Range) bool { return r.first.Eq(o.first) && r.last.Eq(o.last) }
 
 // Span returns one less than the number of values of a range that is not empty.
 func (r Range) Span() apint.Int { return r.last.Sub(r.first) }
 
 // Contains reports whether v is in r.
-func (r Range) Contains(v apint.Int) bool { return !r.empty && v.Sub(r.first).Ule(r.Span()) }
+func (r Range) Contains(v apint.Int) bool { return !r.IsEmpty() && v.Sub(r.first).Ule(r.Span()) }
 
 // ContainsRange reports whether every value of o is in r.
 func (r Range) ContainsRange(o Range) bool {
-	return o.empty || r.IsFull() || r.Contains(o.first) && o.Span().Ule(r.last.Sub(o.first))
+	return o.IsEmpty() || r.IsFull() || r.Contains(o.first) && o.Span().Ule(r.last.Sub(o.first))
 }
 
 // IsWrapped reports whether r steps from the largest unsigned value to zero.
-func (r Range) IsWrapped() bool { return r.last.Ult(r.first) }
+func (r Range) IsWrapped() bool { return r.last.Ult(r.first) && !r.IsEmpty() }
 
 // IsSignWrapped reports whether r steps from the largest signed value to the
 // smallest. The full range does not.
-func (r Range) IsSignWrapped() bool { return r.last.Slt(r.first) && !r.IsFull() }
+func (r Range) IsSignWrapped() bool { return r.last.Slt(r.first) && !r.IsFull() && !r.IsEmpty() }
 
 // UMin returns the smallest unsigned value. Like the other bounds, it means
 // nothing for the empty range.
 func (r Range) UMin() apint.Int {
-	if r.IsWrapped() {
+	if r.last.Ult(r.first) {
 		return apint.Zero(r.Width())
 	}
 	return r.first
@@ -125,7 +122,7 @@ func (r Range) UMin() apint.Int {
 
 // UMax returns the largest unsigned value.
 func (r Range) UMax() apint.Int {
-	if r.IsWrapped() {
+	if r.last.Ult(r.first) {
 		return apint.AllOnes(r.Width())
 	}
 	return r.last
@@ -148,10 +145,10 @@ func (r Range) SMax() apint.Int {
 }
 
 // IsAllNegative reports whether no value is zero or more.
-func (r Range) IsAllNegative() bool { return r.empty || r.SMax().IsNegative() }
+func (r Range) IsAllNegative() bool { return r.IsEmpty() || r.SMax().IsNegative() }
 
 // IsAllNonNegative reports whether no value is negative.
-func (r Range) IsAllNonNegative() bool { return r.empty || !r.SMin().IsNegative() }
+func (r Range) IsAllNonNegative() bool { return r.IsEmpty() || !r.SMin().IsNegative() }
 
 // ActiveBits returns the most bits that an unsigned value needs.
 func (r Range) ActiveBits() int { return r.UMax().ActiveBits() }
@@ -164,7 +161,7 @@ func (r Range) SignificantBits() int {
 // String returns "empty-set", "full-set" or "[lower,upper)".
 func (r Range) String() string {
 	switch {
-	case r.empty:
+	case r.IsEmpty():
 		return "empty-set"
 	case r.IsFull():
 		return "full-set"

@@ -7,7 +7,7 @@ import (
 
 // Allowed returns exactly the x for which "icmp pred x, y" holds for some y of the range.
 func Allowed(pred ir.Predicate, y Range) Range {
-	if y.empty {
+	if y.IsEmpty() {
 		return y
 	}
 	switch pred {
@@ -60,7 +60,7 @@ func Region(pred ir.Predicate, y apint.Int) Range { return Allowed(pred, Single(
 
 // Compare returns the outcome of an icmp of a value of r with one of o, if it is certain.
 func (r Range) Compare(pred ir.Predicate, o Range) (result, certain bool) {
-	if r.empty || o.empty {
+	if r.IsEmpty() || o.IsEmpty() {
 		return true, true
 	}
 	switch pred {
@@ -89,7 +89,7 @@ func (r Range) Comparison() (pred ir.Predicate, bound, offset apint.Int) {
 	zero := apint.Zero(r.Width())
 	missing, oneMissing := r.Inverse().Single()
 	switch {
-	case r.empty:
+	case r.IsEmpty():
 		return ir.ULT, zero, zero
 	case r.IsFull():
 		return ir.UGE, zero, zero
@@ -115,7 +115,7 @@ func (r Range) Comparison() (pred ir.Predicate, bound, offset apint.Int) {
 func NoUnsignedWrapRegion(op ir.Opcode, y Range) Range {
 	zero, top := apint.Zero(y.Width()), apint.AllOnes(y.Width())
 	switch most := y.UMax(); {
-	case most.IsZero():
+	case most.IsZero() || y.IsEmpty():
 		return Full(y.Width())
 	case op == ir.OpAdd:
 		return Closed(zero, most.Not())
@@ -129,6 +129,9 @@ func NoUnsignedWrapRegion(op ir.Opcode, y Range) Range {
 
 // NoSignedWrapRegion is [NoUnsignedWrapRegion] for nsw.
 func NoSignedWrapRegion(op ir.Opcode, y Range) Range {
+	if y.IsEmpty() {
+		return Full(y.Width())
+	}
 	zero, bottom, top := apint.Zero(y.Width()), apint.MinSigned(y.Width()), apint.MaxSigned(y.Width())
 	down, up := y.SMin().SMin(zero), y.SMax().SMax(zero)
 	switch op {

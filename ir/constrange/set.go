@@ -33,7 +33,7 @@ func (p Preference) pick(a, b Range) Range {
 // Inverse returns exactly the values that are not in r.
 func (r Range) Inverse() Range {
 	switch {
-	case r.empty:
+	case r.IsEmpty():
 		return Full(r.Width())
 	case r.IsFull():
 		return Empty(r.Width())
@@ -55,9 +55,9 @@ func (r Range) IntersectPreferring(o Range, p Preference) Range {
 // ExactIntersect returns exactly the values in both r and o, if they are a range.
 func (r Range) ExactIntersect(o Range) (Range, bool) {
 	switch {
-	case o.empty || r.IsFull():
+	case o.IsEmpty() || r.IsFull():
 		return o, true
-	case r.empty || o.IsFull():
+	case r.IsEmpty() || o.IsFull():
 		return r, true
 	}
 	holdsStart, startsInside := r.Contains(o.first), o.Contains(r.first)
@@ -88,9 +88,9 @@ func (r Range) UnionPreferring(o Range, p Preference) Range {
 // ExactUnion returns exactly the values in r or o, if they are a range.
 func (r Range) ExactUnion(o Range) (Range, bool) {
 	switch {
-	case o.empty || r.IsFull():
+	case o.IsEmpty() || r.IsFull():
 		return r, true
-	case r.empty || o.IsFull():
+	case r.IsEmpty() || o.IsFull():
 		return o, true
 	}
 	neither, ok := r.Inverse().ExactIntersect(o.Inverse())
@@ -103,7 +103,7 @@ func (r Range) Difference(o Range) Range { return r.Intersect(o.Inverse()) }
 // pieces yields ranges that make up r, and within which the sign does not
 // change. Each is an interval in both orders, where most operations are monotonic.
 func (r Range) pieces(yield func(Range) bool) {
-	for !r.empty {
+	for !r.IsEmpty() {
 		end := r.first.Or(apint.MaxSigned(r.Width()))
 		if r.Span().Ule(end.Sub(r.first)) {
 			yield(r)
