@@ -19,6 +19,7 @@ type Arena struct {
 	idsOf       *Module // the module from which the metadata IDs below are reserved
 	nextID, end int32
 	spare       spares
+	addressUses []addressUse // scratch
 }
 
 func (a *Arena) newValue() *Value {

@@ -142,6 +142,7 @@ func (b *Block) MoveBefore(at *Block) {
 		b.prev.next = b
 	}
 	f.numBlocks++
+	f.knowsAddressUses = false
 }
 
 // MoveAfter puts b after another block of its function.

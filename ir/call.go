@@ -161,7 +161,7 @@ func (c Call) Target() *Function {
 // Intrinsic returns which known intrinsic v calls, and intrinsic.None for any other value.
 func (v *Value) Intrinsic() intrinsic.ID {
 	if v.op.IsCall() && v.numOperands > 0 {
-		if f := (Call{v}).Target(); f != nil {
+		if f, ok := (Call{v}).Callee().AsFunction(); ok && f.intrinsic != intrinsic.None && f.valueType == (Call{v}).Signature() {
 			return f.intrinsic
 		}
 	}

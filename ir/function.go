@@ -34,6 +34,8 @@ type body struct {
 	numBlocks, numInstrs     int32
 	lastValueID, lastBlockID int32
 	arena                    *Arena
+	addressUses              []addressUse
+	knowsAddressUses         bool
 	lostAddresses            []*Value  // of erased blocks
 	helpers                  []*Global // to be added to the module when it thaws
 }
@@ -225,6 +227,7 @@ func (f *Function) CopyProperties(from *Function) {
 func (f *Function) TakeBody(from *Function) {
 	f.first, f.last, f.numBlocks, f.numInstrs, f.defined = from.first, from.last, from.numBlocks, from.numInstrs, from.defined
 	from.first, from.last, from.numBlocks, from.numInstrs, from.defined = nil, nil, 0, 0, false
+	f.knowsAddressUses, from.knowsAddressUses = false, false
 	for b := f.first; b != nil; b = b.next {
 		if b.fn = f; b.address != nil {
 			b.bindAddress(b.address)

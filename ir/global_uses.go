@@ -17,40 +17,52 @@ type UseIndex struct {
 	ofConstant map[*Value][]GlobalUse
 }
 
-// IndexUses finds the uses of all globals, in module order, by one walk over the module.
-func (m *Module) IndexUses() *UseIndex {
+// IndexUses finds, in module order, the uses of the globals that wanted accepts, or with nil of all.
+func (m *Module) IndexUses(wanted func(*Global) bool) *UseIndex {
 	x := &UseIndex{ofGlobal: make([][]GlobalUse, m.GlobalIDLimit()), ofConstant: map[*Value][]GlobalUse{}}
+	isWanted := make([]bool, m.GlobalIDLimit())
+	for g := range m.Globals() {
+		isWanted[g.id] = wanted == nil || wanted(g)
+	}
 	for g := range m.Globals() {
 		for c := range g.Constants() {
-			x.add(c, GlobalUse{Holder: g})
+			x.add(c, GlobalUse{Holder: g}, isWanted)
 		}
 		if g.function != nil {
-			for v := range g.function.Instrs() {
-				x.addOperands(v)
+			for _, use := range (internals{}).AddressUses(g.function) {
+				x.add(use.Address, GlobalUse{Operand: use.Use}, isWanted)
 			}
 		}
 	}
 	return x
 }
 
-func (x *UseIndex) addOperands(user *Value) {
-	operands := user.operands()
-	for i := range operands {
-		if operand := operands[i].value; operand.IsConstant() {
-			x.add(operand, GlobalUse{Operand: &operands[i]})
-		}
-	}
-}
-
-func (x *UseIndex) add(c *Value, use GlobalUse) {
+// add records a use of c if that holds a wanted address, and reports whether it does.
+func (x *UseIndex) add(c *Value, use GlobalUse, isWanted []bool) bool {
 	if g, ok := c.AsGlobal(); ok {
-		x.ofGlobal[g.id] = append(x.ofGlobal[g.id], use)
-	} else if c.ContainsAddress() {
-		earlier := x.ofConstant[c]
-		if x.ofConstant[c] = append(earlier, use); earlier == nil {
-			x.addOperands(c)
+		if isWanted[g.id] {
+			x.ofGlobal[g.id] = append(x.ofGlobal[g.id], use)
+		}
+		return isWanted[g.id]
+	} else if !c.ContainsAddress() {
+		return false
+	}
+	earlier, isKnown := x.ofConstant[c]
+	holds := earlier != nil
+	if f, _, ok := c.AsBlockAddress(); ok {
+		holds = isWanted[f.id]
+	} else if !isKnown {
+		operands := c.operands()
+		for i := range operands {
+			holds = x.add(operands[i].value, GlobalUse{Operand: &operands[i]}, isWanted) || holds
 		}
 	}
+	if holds {
+		x.ofConstant[c] = append(earlier, use)
+	} else if !isKnown {
+		x.ofConstant[c] = nil
+	}
+	return holds
 }
 
 // Of returns the direct uses of a global, a block address, or a constant that contains either.

@@ -56,6 +56,7 @@ func (b *Block) insert(v, before *Value) {
 func (b *Block) link(v, before *Value) {
 	v.block, v.next = b, before
 	b.fn.numInstrs++
+	b.fn.knowsAddressUses = false
 	b.numInstrs++
 	if before == nil {
 		v.prev, b.last = b.last, v
@@ -106,6 +107,7 @@ func (v *Value) unlink() {
 func (v *Value) unlinkWithRecords() {
 	b := v.block
 	b.fn.numInstrs--
+	b.fn.knowsAddressUses = false
 	b.numInstrs--
 	if v.prev == nil {
 		b.first = v.next

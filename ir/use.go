@@ -40,6 +40,8 @@ func (u *Use) IsLinked() bool {
 func (u *Use) Set(v *Value) {
 	if u.link != nil {
 		u.value.settled = false
+	} else {
+		u.constantChanged()
 	}
 	if u.user != nil {
 		u.user.settled = false
@@ -52,6 +54,7 @@ func (u *Use) Set(v *Value) {
 func (u *Use) attach(v *Value) {
 	u.value = v
 	if v == nil || !v.IsLocal() {
+		u.constantChanged()
 		return
 	}
 	u.next, u.link = v.uses, &v.uses
@@ -80,6 +83,8 @@ func (u *Use) moveTo(to *Use) {
 		if to.next != nil {
 			to.next.link = &to.next
 		}
+	} else {
+		u.constantChanged()
 	}
 	*u = Use{user: u.user}
 }

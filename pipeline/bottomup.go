@@ -129,6 +129,7 @@ func (b *bottomUp) runComponent(c *Context, s *Component) {
 	}
 	s.runGroups(c, b.groups)
 	for _, f := range s.functions {
+		c.finish(f)
 		f.SetArena(nil)
 	}
 	if c.Failed() {

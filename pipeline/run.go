@@ -60,6 +60,9 @@ type run struct {
 	workers []*Context // each made when it is first needed
 	states  []state    // by the ID of a function
 
+	// remembers says that a module pass is likely to follow, which will ask what each body refers to.
+	remembers bool
+
 	// unverified says that something outside function bodies has changed since the last check.
 	unverified  bool
 	verifiedIDs int // the limit of global IDs at the last check
@@ -101,8 +104,11 @@ func (p *Pipeline) Run(ctx context.Context, m *ir.Module, options Options) error
 	defer context.AfterFunc(ctx, func() { r.cancelled.Store(true) })()
 
 	tasks := []func(){r.verifyInput}
-	for _, stage := range p.stages {
-		tasks = append(tasks, func() { r.runStage(stage) })
+	for i, stage := range p.stages {
+		tasks = append(tasks, func() {
+			r.remembers = i+1 < len(p.stages) || stage.kind == OnCallGraph
+			r.runStage(stage)
+		})
 	}
 	for _, task := range append(tasks, r.verifyOutput) {
 		if ctx.Err() == nil {
@@ -145,6 +151,7 @@ func (r *run) runStage(s stage) {
 		r.main.forEach(r.module.Functions(), func(c *Context, f *ir.Function) Change {
 			c.recycle()
 			compact(f)
+			defer c.finish(f)
 			return c.runFunctionPasses(s.groups[0].steps, f, &r.states[f.ID()])
 		})
 	}

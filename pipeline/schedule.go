@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/ir-opt/iropt/internal/parallel"
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 )
 
@@ -31,6 +32,13 @@ func (c *Context) runFunctionPasses(steps []*step, f *ir.Function, state *state)
 		}
 	}
 	return total
+}
+
+// finish is the last that a stage does with f, while that is still in the processor's cache.
+func (c *Context) finish(f *ir.Function) {
+	if c.run.remembers && !c.Failed() {
+		private.IR.RememberAddressUses(f)
+	}
 }
 
 func (r *run) runModulePass(s *step) {
@@ -58,7 +66,11 @@ func (c *Context) ForEach(functions []*ir.Function, work func(*Context, *ir.Func
 	return c.forEach(functions, func(worker *Context, f *ir.Function) Change {
 		worker.step, worker.unit, worker.state = c.step, unit{function: f}, nil
 		defer worker.recoverPass()
-		return worker.invokeWork(work, f)
+		change := worker.invokeWork(work, f)
+		if change != Unchanged {
+			worker.finish(f)
+		}
+		return change
 	})
 }
 

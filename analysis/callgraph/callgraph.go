@@ -3,6 +3,7 @@ package callgraph
 
 import (
 	"github.com/ir-opt/iropt/internal/parallel"
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 )
 
@@ -55,16 +56,13 @@ func New(m *ir.Module, options Options) *Graph {
 }
 
 func (n *node) scan(f *ir.Function) {
-	for v := range f.Instrs() {
-		operands := v.NumOperands()
-		if call, ok := v.AsCall(); ok && call.Target() != nil {
-			operands-- // the callee is last
-			if callee := call.Target(); !callee.IsIntrinsic() {
-				n.callees = append(n.callees, callee)
-			}
-		}
-		for i := range operands {
-			n.mention(v.Operand(i))
+	for _, use := range private.IR.AddressUses(f) {
+		switch callee, ok := use.Address.AsFunction(); {
+		case ok && callee.IsIntrinsic():
+		case ok && use.Use.IsCallee() && (ir.Call{Value: use.Use.User()}).Target() != nil:
+			n.callees = append(n.callees, callee)
+		default:
+			n.mention(use.Address)
 		}
 	}
 }

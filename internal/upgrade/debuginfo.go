@@ -72,7 +72,7 @@ func replaceDebugIntrinsics(m *ir.Module) *ir.Error {
 }
 
 func removeUnused(m *ir.Module, functions map[*ir.Value]debugIntrinsic) {
-	uses := m.IndexUses()
+	uses := m.IndexUses(nil)
 	var unused []*ir.Global
 	for f := range functions {
 		if g, _ := f.AsGlobal(); len(uses.Of(f)) == 0 {

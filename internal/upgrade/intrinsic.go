@@ -25,7 +25,7 @@ func upgradeIntrinsics(m *ir.Module) {
 			continue
 		}
 		if uses == nil {
-			uses = m.IndexUses()
+			uses = m.IndexUses(nil)
 		}
 		if replaceCalls(f, uses.Of(f.Value()), replace) {
 			replaced = append(replaced, &f.Global)

@@ -16,7 +16,7 @@ func (r *reader) readUseListOrders() {
 	if len(r.entities[useListEntity]) == 0 {
 		return
 	}
-	index := r.module.IndexUses()
+	index := r.module.IndexUses(nil)
 	blocks := r.blocksOf(func(*ir.Function) bool { return true })
 	r.inOrder(useListEntity, func(p *parser) {
 		if p.word() == "uselistorder_bb" {

@@ -20,8 +20,11 @@ var Pass = pipeline.ModulePass{
 
 func run(c *pipeline.Context, m *ir.Module) pipeline.Change {
 	changes := dropEmptyConstructors(m) + resolveAliases(m) + removeUnused(m)
-	index := m.IndexUses()
+	index := m.IndexUses(func(g *ir.Global) bool { return g.Linkage.IsLocal() })
 	for _, f := range m.Functions() {
+		if !f.Linkage.IsLocal() || f.Conv != ir.ConvC {
+			continue
+		}
 		if calls, all := index.Calls(f); all && useFastConvention(f, calls) {
 			c.Count("functions made fastcc", 1)
 			changes++
@@ -48,7 +51,7 @@ func removeUnused(m *ir.Module) int {
 }
 
 func useFastConvention(f *ir.Function, calls []ir.Call) bool {
-	if f.Conv != ir.ConvC || f.Signature().IsVariadic() || f.Has(ir.AttrNaked) || f.Has(ir.AttrOptNone) ||
+	if f.Signature().IsVariadic() || f.Has(ir.AttrNaked) || f.Has(ir.AttrOptNone) ||
 		f.Attrs().FindParam(ir.AttrInAlloca) >= 0 || f.Attrs().FindParam(ir.AttrPreallocated) >= 0 ||
 		slices.ContainsFunc(calls, ir.Call.IsMustTail) {
 		return false

@@ -21,8 +21,8 @@ var Interprocedural = pipeline.ModulePass{
 var funcSpec = &pipeline.Option[bool]{Param: "func-spec", Doc: "Accepted for LLVM's pipelines. Functions are never specialized."}
 
 const (
-	maxRounds   = 10 // rounds in which the range in one channel may grow
-	minParallel = 16 // functions that are worth waking the workers for
+	maxRounds   = 10  // rounds in which the range in one channel may grow
+	minParallel = 500 // instructions that are worth waking the workers for
 )
 
 // A channel carries the facts of an argument, a result or a variable from one function to others.
@@ -87,7 +87,11 @@ func runModule(c *pipeline.Context, m *ir.Module) pipeline.Change {
 	var running []*ir.Function
 	for len(p.waiting) > 0 && !c.Cancelled() {
 		running, p.waiting = p.waiting, running[:0]
-		if len(running) >= minParallel {
+		size := 0
+		for _, f := range running {
+			size += f.NumInstrs()
+		}
+		if len(running) > 1 && size >= minParallel {
 			c.ForEach(running, p.advance)
 		} else {
 			for _, f := range running {

@@ -10,7 +10,7 @@ import (
 // can be called from elsewhere.
 func newProgram(m *ir.Module) *program {
 	p := &program{links: make([]*link, m.GlobalIDLimit())}
-	uses := m.IndexUses()
+	uses := m.IndexUses(func(g *ir.Global) bool { return !g.IsDeclaration() && !g.Constant })
 	for _, f := range m.Functions() {
 		if !f.IsDeclaration() && isSolved(f) {
 			p.trackFunction(f, uses.Of(f.Value()))

@@ -22,7 +22,7 @@ func candidates(m *ir.Module) (found []candidate) {
 			continue
 		}
 		if index == nil {
-			index = m.IndexUses()
+			index = m.IndexUses(func(g *ir.Global) bool { return g.Linkage.IsLocal() && g.Value().Op() == ir.OpFunction })
 		}
 		calls, all := index.Calls(f)
 		if all && len(calls) > 0 && !slices.ContainsFunc(calls, func(call ir.Call) bool { return call.IsMustTail() || call.Op() == ir.OpCallBr }) {

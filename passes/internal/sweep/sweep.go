@@ -2,7 +2,10 @@
 // reads the body of a dead function.
 package sweep
 
-import "github.com/ir-opt/iropt/ir"
+import (
+	"github.com/ir-opt/iropt/internal/private"
+	"github.com/ir-opt/iropt/ir"
+)
 
 type marker struct {
 	live      []bool // by ID
@@ -65,12 +68,8 @@ func (k *marker) scan(g *ir.Global) {
 		k.markIn(c)
 	}
 	if f, ok := g.Value().AsFunction(); ok {
-		for v := range f.Instrs() {
-			for _, operand := range v.Operands() {
-				if operand.IsConstant() {
-					k.markIn(operand)
-				}
-			}
+		for _, use := range private.IR.AddressUses(f) {
+			k.markIn(use.Address)
 		}
 	}
 }
