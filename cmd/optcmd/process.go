@@ -20,7 +20,7 @@ func (in *invocation) tunesHeap() bool {
 
 // reserveHeap is for before an input of that size is read.
 func (in *invocation) reserveHeap(inputSize int64) {
-	const leastInput, perByte = 128 << 10, 40
+	const leastInput, perByte = 32 << 10, 200 // as for WebAssembly; what is not touched costs nothing
 	if in.tunesHeap() && inputSize >= leastInput {
 		heap.Reserve(baseHeap + perByte*inputSize)
 	}

@@ -2,6 +2,7 @@ package wasmir
 
 import (
 	"github.com/ir-opt/iropt/cfg"
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ssa"
 	"github.com/ir-opt/iropt/wasm"
@@ -16,10 +17,13 @@ type lifter struct {
 
 	f      *ir.Function
 	body   *wasm.Body
+	next   int // the instruction after the one that is being lifted
 	b      *ir.Builder
 	isDead bool        // no control reaches this point
 	stack  []*ir.Value // an i32 that is 0 or 1 may be here as an i1
 	frames []frame
+	loops  []int     // the frames that are loops with a dispatch
+	header *ir.Block // of the last loop that was opened
 
 	localTypes []wasm.ValType
 	locals     []local
@@ -27,11 +31,12 @@ type lifter struct {
 	unsaved    []wasm.LocalID
 	stretch    int // counts the places where control merges
 
-	derived  ir.ValueMap[derived]
-	checks   []*ir.Value
-	dom      cfg.DomTree
-	promoter ssa.Promoter
-	bounds   bounds
+	derived   ir.ValueMap[derived]
+	underived derived // stands in for that of a constant
+	checks    []*ir.Value
+	dom       cfg.DomTree
+	promoter  ssa.Promoter
+	bounds    bounds
 }
 
 type local struct {
@@ -50,6 +55,7 @@ type frame struct {
 	// otherwise is where an if goes for zero, with params, until its else is met.
 	otherwise *ir.Block
 	params    []*ir.Value
+	dispatch  dispatch
 }
 
 func newLifter(p *program) *lifter {
@@ -57,7 +63,8 @@ func newLifter(p *program) *lifter {
 }
 
 func (l *lifter) lift(id wasm.FuncID) error {
-	l.f, l.body = l.funcs[id], &l.source.Funcs.At(id).Body
+	l.f, l.body = l.funcs[id], &l.bodies[id]
+	private.IR.Recycle(&l.arena)
 	l.f.SetArena(&l.arena)
 	defer l.f.SetArena(nil)
 	l.localTypes = l.source.AppendLocalTypes(l.localTypes[:0], id)
@@ -77,8 +84,8 @@ func (l *lifter) lift(id wasm.FuncID) error {
 	}
 
 	skipped := 0 // the open blocks that are dead as a whole
-	for _, in := range l.body.Code {
-		switch {
+	for i, in := range l.body.Code {
+		switch l.next = i + 1; {
 		case !l.isDead || skipped == 0 && (in.Op == wasm.OpEnd || in.Op == wasm.OpElse):
 			l.instr(in)
 		case in.Op.Immediate() == wasm.ImmBlock:
@@ -96,6 +103,7 @@ func (l *lifter) lift(id wasm.FuncID) error {
 	l.dom.Compute(l.f)
 	l.promoter.Promote(l.slots, func() *cfg.DomTree { return &l.dom })
 	l.removeCoveredChecks()
+	l.removeUnused()
 	l.f.Renumber()
 	return nil
 }
@@ -111,7 +119,7 @@ func (l *lifter) instr(in wasm.Instr) {
 		l.setLocal(in.Local(), l.popMany(1)[0])
 		l.push(l.getLocal(in.Local()))
 	case wasm.OpDrop:
-		l.stack = l.stack[:len(l.stack)-1]
+		l.popAsIs()
 	case wasm.OpBlock, wasm.OpLoop, wasm.OpIf:
 		l.open(in)
 	case wasm.OpElse:
@@ -121,8 +129,9 @@ func (l *lifter) instr(in wasm.Instr) {
 	case wasm.OpBr:
 		l.jump(l.frameAt(in.Label()))
 	case wasm.OpBrIf:
-		condition, next := l.popCondition(), l.f.NewBlock("")
-		l.b.CondBr(condition, l.edgeTo(l.frameAt(in.Label())), next)
+		condition, isInverted := l.popCondition()
+		next := l.f.NewBlock("")
+		l.branch(condition, isInverted, l.edgeTo(l.frameAt(in.Label())), next)
 		l.b.MoveToEnd(next)
 	case wasm.OpBrTable:
 		l.table(l.body.Targets(in))
@@ -164,14 +173,11 @@ func (l *lifter) top(n int) []*ir.Value {
 	return values
 }
 
-func (l *lifter) popCondition() *ir.Value {
+// popAsIs pops a value that may be a boolean.
+func (l *lifter) popAsIs() *ir.Value {
 	v := l.stack[len(l.stack)-1]
-	if l.stack = l.stack[:len(l.stack)-1]; v.Op() == ir.OpZExt && v.Operand(0).Type().IsBool() {
-		return v.Operand(0)
-	} else if v.Type().IsBool() {
-		return v
-	}
-	return l.b.Cmp(ir.NE, v, ir.Zero(v.Type()))
+	l.stack = l.stack[:len(l.stack)-1]
+	return v
 }
 
 // slot returns a local's stack slot, which holds its first value from the start of the function.
@@ -238,6 +244,7 @@ func (l *lifter) labelOf(fr *frame) *ir.Block {
 
 // edgeTo readies one edge from the current block to a frame's label, and returns that.
 func (l *lifter) edgeTo(fr *frame) *ir.Block {
+	fr = l.destination(fr)
 	l.saveLocals()
 	l.labelOf(fr)
 	for i, v := range l.top(len(fr.phis)) {
@@ -247,10 +254,17 @@ func (l *lifter) edgeTo(fr *frame) *ir.Block {
 }
 
 func (l *lifter) jump(fr *frame) {
-	if !l.isDead {
-		l.b.Br(l.edgeTo(fr))
-		l.isDead = true
+	if l.isDead {
+		return
 	}
+	from, to := l.b.Block(), l.edgeTo(fr)
+	if from.Len() == 0 && !to.HasPhis() && !from.IsEntry() && from != l.header {
+		from.Label().ReplaceAllUsesWith(to.Label())
+		ir.EraseBlocks(from)
+	} else {
+		l.b.Br(to)
+	}
+	l.isDead = true
 }
 
 func (l *lifter) open(in wasm.Instr) {
@@ -261,12 +275,16 @@ func (l *lifter) open(in wasm.Instr) {
 		fr.isLoop, fr.carries = true, params
 		l.jump(&fr)
 		l.resume(fr.label, fr.height, fr.phis)
+		if l.header, fr.dispatch = fr.label, l.findDispatch(); fr.dispatch.targets != nil {
+			l.loops = append(l.loops, len(l.frames))
+		}
 	case wasm.OpIf:
-		condition, then := l.popCondition(), l.f.NewBlock("")
+		condition, isInverted := l.popCondition()
+		then := l.f.NewBlock("")
 		fr.height--
 		fr.otherwise, fr.params = l.f.NewUnplacedBlock(""), append(fr.params, l.top(len(params))...)
 		l.saveLocals()
-		l.b.CondBr(condition, then, fr.otherwise)
+		l.branch(condition, isInverted, then, fr.otherwise)
 		l.b.MoveToEnd(then)
 	}
 	l.frames = append(l.frames, fr)
@@ -292,6 +310,7 @@ func (l *lifter) end() {
 		l.resume(fr.label, fr.height, fr.phis)
 	}
 	l.frames = l.frames[:len(l.frames)-1]
+	l.frameClosed()
 }
 
 func (l *lifter) table(targets []wasm.Label) {

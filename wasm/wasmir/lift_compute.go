@@ -2,6 +2,7 @@ package wasmir
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/apfloat"
@@ -27,15 +28,14 @@ func (l *lifter) compute(in wasm.Instr) {
 	case wasm.OpI8x16Shuffle:
 		l.callOperation(operation{wasm.Plain(op), l.body.Vector(in)})
 	case wasm.OpSelect, wasm.OpSelectTyped:
-		condition := l.popCondition()
+		condition, isInverted := l.popCondition()
 		arms := l.popMany(2)
+		if isInverted {
+			slices.Reverse(arms)
+		}
 		l.push(l.b.Select(condition, arms[0], arms[1]))
 	case wasm.OpI32Eqz, wasm.OpI64Eqz:
-		if x := l.stack[len(l.stack)-1]; x.Type().IsBool() {
-			l.push(l.b.Not(l.popCondition()))
-		} else {
-			l.push(l.b.Cmp(ir.EQ, l.pop(), ir.Zero(x.Type())))
-		}
+		l.push(l.isZero(l.popAsIs()))
 	case wasm.OpI32Extend8S, wasm.OpI64Extend8S:
 		l.extend(8)
 	case wasm.OpI32Extend16S, wasm.OpI64Extend16S:
@@ -86,6 +86,8 @@ func (l *lifter) mayTrap(op wasm.Op) bool {
 func (l *lifter) numeric(c counterpart, args []*ir.Value, result *ir.Type) *ir.Value {
 	x := args[0]
 	switch {
+	case c.op == ir.OpICmp && x.IsConstant():
+		return l.b.Cmp(c.predicate.Swapped(), args[1], x)
 	case c.op == ir.OpICmp:
 		return l.b.Cmp(c.predicate, x, args[1])
 	case c.op == ir.OpFNeg:
@@ -101,7 +103,7 @@ func (l *lifter) numeric(c counterpart, args []*ir.Value, result *ir.Type) *ir.V
 		}
 		return l.b.Binary(c.op, x, l.b.And(args[1], ir.ConstUint(result, mask)))
 	case c.op.IsBinary():
-		return l.b.Binary(c.op, x, args[1])
+		return l.binary(c.op, x, args[1])
 	case c.intrinsic == intrinsic.Ctlz || c.intrinsic == intrinsic.Cttz:
 		args = []*ir.Value{x, l.module.Bool(false)}
 	case c.intrinsic == intrinsic.FShl || c.intrinsic == intrinsic.FShr:
@@ -120,27 +122,14 @@ type derived struct {
 
 func (l *lifter) derivedFrom(v *ir.Value) *derived {
 	if !v.IsLocal() {
-		return &derived{}
+		l.underived = derived{}
+		return &l.underived
 	}
 	d := l.derived.At(v)
 	if d.stretch != l.stretch {
 		*d = derived{stretch: l.stretch}
 	}
 	return d
-}
-
-// resize truncates an i64, or extends an i32 with zeros.
-func (l *lifter) resize(x *ir.Value, to *ir.Type) *ir.Value {
-	if c, known := x.Uint64(); known {
-		return ir.ConstUint(to, c)
-	} else if x.Op() == ir.OpZExt && x.Operand(0).Type() == to {
-		return x.Operand(0)
-	}
-	d := l.derivedFrom(x)
-	if d.resized == nil {
-		d.resized = l.b.Resize(x, to, false)
-	}
-	return d.resized
 }
 
 func (l *lifter) getGlobal(id wasm.GlobalID) {

@@ -49,11 +49,13 @@ func Lower(m *ir.Module, options LowerOptions) (*wasm.Module, Report, error) {
 	if err := l.declare(); err != nil {
 		return nil, Report{}, err
 	}
-	bodies := make([]wasm.Body, len(l.defined))
+	bodies := make([]lowered, len(l.defined))
 	err := parallel.Try(parallel.Workers(options.Workers), len(l.defined), func() func(int) error {
 		s := &selector{lowering: l}
 		return func(i int) (err error) {
-			bodies[i], err = s.lower(l.defined[i])
+			if bodies[i].Body, err = s.lower(l.defined[i]); err == nil && !options.AlwaysLower {
+				l.compare(l.defined[i], &bodies[i])
+			}
 			return err
 		}
 	})
@@ -61,17 +63,15 @@ func Lower(m *ir.Module, options LowerOptions) (*wasm.Module, Report, error) {
 		return nil, Report{}, err
 	}
 	var report Report
-	var intact []bool
-	if !options.AlwaysLower {
-		intact = l.intactInterfaces()
-	}
+	intact := l.intactInterfaces(bodies)
 	for i, f := range l.defined {
 		id := l.ids[f]
-		if target := l.out.Funcs.At(id); intact != nil && l.canKeep(id, &bodies[i], intact) && target.Size() < bodies[i].Size() {
+		if bodies[i].isLarger && l.canKeep(id, &bodies[i].Body, intact) {
+			l.out.Funcs.At(id).Body = l.bodies[id].Clone()
 			report.Kept++
 		} else {
 			bodies[i].LocalNames = l.paramNames(id)
-			target.Body = bodies[i]
+			l.out.Funcs.At(id).Body = bodies[i].Body
 			report.Lowered++
 		}
 	}
@@ -93,6 +93,8 @@ func (l *lowering) declare() error {
 		f := l.funcs[id]
 		if l.ids[f] = id; source.Import == nil && l.isVisible[id.Ref()] && (f.Linkage.IsLocal() || !f.InModule()) {
 			return fmt.Errorf("a pass has removed or internalized %s, which the host or a table can call", f.Value().OperandString())
+		} else if source.Import == nil && f.InModule() && f.IsDeclaration() {
+			l.out.Funcs.At(id).Body = l.bodies[id].Clone()
 		}
 	}
 	types := map[*ir.Type]wasm.TypeID{}
@@ -139,28 +141,43 @@ func (l *lowering) paramNames(id wasm.FuncID) []wasm.Naming {
 	return slices.DeleteFunc(l.out.Funcs.At(id).LocalNames, func(n wasm.Naming) bool { return n.Index >= params })
 }
 
-// intactInterfaces tells, by ID, which functions still take and return what they did. Passes that know
-// all of a function's calls may change its signature, or stop passing values that they have propagated.
-func (l *lowering) intactInterfaces() []bool {
+// A lowered is a new body, with what decides whether the old one may stay.
+type lowered struct {
+	wasm.Body
+	isLarger bool
+	// starved are the functions that it passes, or returns from, what may be undefined. Passes that know
+	// all of a function's calls stop passing the values that they have propagated.
+	starved []wasm.FuncID
+}
+
+func (l *lowering) compare(f *ir.Function, body *lowered) {
+	body.isLarger = l.hasOwnSignature(l.ids[f]) && l.bodies[l.ids[f]].Size() < body.Size()
+	for v := range f.Instrs() {
+		passesTo := f
+		if call, ok := v.AsCall(); ok {
+			passesTo = call.Target()
+		} else if v.Op() != ir.OpRet {
+			continue
+		}
+		for _, operand := range v.Operands() {
+			if mayBeUndefined(operand) {
+				if id, ok := l.ids[passesTo]; ok {
+					body.starved = append(body.starved, id)
+				}
+			}
+		}
+	}
+}
+
+// intactInterfaces tells, by ID, which functions still take and return what they did.
+func (l *lowering) intactInterfaces(bodies []lowered) []bool {
 	intact := make([]bool, l.out.Funcs.IDLimit())
 	for id := range l.source.Funcs.All() {
 		intact[id] = l.hasOwnSignature(id)
 	}
-	for _, f := range l.defined {
-		for v := range f.Instrs() {
-			passesTo := f
-			if call, ok := v.AsCall(); ok {
-				passesTo = call.Target()
-			} else if v.Op() != ir.OpRet {
-				continue
-			}
-			for _, operand := range v.Operands() {
-				if mayBeUndefined(operand) {
-					if id, ok := l.ids[passesTo]; ok {
-						intact[id] = false
-					}
-				}
-			}
+	for i := range bodies {
+		for _, id := range bodies[i].starved {
+			intact[id] = false
 		}
 	}
 	return intact
@@ -171,18 +188,18 @@ func mayBeUndefined(v *ir.Value) bool { return v.IsUndefOrPoison() || v.Type().I
 
 // canKeep reports whether a function's original body would work in place of the lowered one, into which
 // nothing has been inlined.
-func (l *lowering) canKeep(id wasm.FuncID, lowered *wasm.Body, intact []bool) bool {
+func (l *lowering) canKeep(id wasm.FuncID, body *wasm.Body, intact []bool) bool {
 	if !intact[id] {
 		return false
 	}
 	isDirectCall := func(in wasm.Instr) bool { return in.Op == wasm.OpCall || in.Op == wasm.OpReturnCall }
 	stillCalled := map[wasm.FuncID]bool{}
-	for _, in := range lowered.Code {
+	for _, in := range body.Code {
 		if isDirectCall(in) {
 			stillCalled[in.Func()] = true
 		}
 	}
-	return !slices.ContainsFunc(l.source.Funcs.At(id).Code, func(in wasm.Instr) bool {
+	return !slices.ContainsFunc(l.bodies[id].Code, func(in wasm.Instr) bool {
 		return isDirectCall(in) && !(stillCalled[in.Func()] && intact[in.Func()])
 	})
 }

@@ -30,6 +30,8 @@ type selector struct {
 	incoming  ir.BlockMap[[]*node] // for one block's phis, by predecessor
 	types     []wasm.ValType
 	args      []*node
+	cases     []run
+	targets   []codegen.Target
 
 	at      *codegen.Block
 	current *ir.Value
@@ -53,7 +55,7 @@ type predecessor struct {
 func (s *selector) lower(f *ir.Function) (wasm.Body, error) {
 	s.values.Reset()
 	s.blocks.Reset()
-	s.constants, s.probes, s.err = map[*ir.Value][]*node{}, s.probes[:0], nil
+	s.constants, s.probes, s.err = codegen.Emptied(s.constants), s.probes[:0], nil
 	s.bounds.reset(s.dom.Compute(f), s.minMemory)
 	entry, params := s.g.Reset(s.out.Signature(s.ids[f]))
 	s.at, s.blocks.At(f.Entry()).start = entry, entry
@@ -137,6 +139,9 @@ func (s *selector) target(to *ir.Block) codegen.Target {
 	}
 	state, from := s.blocks.At(to), s.current.Block()
 	if n := len(state.preds); n == 0 || state.preds[n-1].block != from {
+		if n == 0 {
+			state.preds = make([]predecessor, 0, to.First().NumOperands())
+		}
 		state.preds = append(state.preds, predecessor{from, s.g.List(start.NumPhis())})
 	}
 	return codegen.Target{Block: start, Args: state.preds[len(state.preds)-1].args}
@@ -166,7 +171,7 @@ func (s *selector) parts(v *ir.Value) []*node {
 	}
 	parts, known := s.constants[v]
 	if !known {
-		parts = s.appendConstant(nil, v)
+		parts = s.appendConstant(s.g.List(1)[:0], v)
 		s.constants[v] = parts
 	}
 	return parts

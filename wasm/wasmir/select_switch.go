@@ -23,12 +23,16 @@ func (s *selector) multiway(sw ir.Switch) {
 		return
 	}
 	signed := width == bitsOf(x.Type)
-	var cases, runs []run
+	cases := slices.Grow(s.cases[:0], sw.NumCases())
 	for value, target := range sw.Cases() {
-		c, _ := constantOf(s.extended(s.value(value), width, signed))
+		c, _ := value.Int64()
+		if !signed {
+			c &= 1<<width - 1
+		}
 		cases = append(cases, run{c, c, target})
 	}
 	slices.SortFunc(cases, func(a, b run) int { return cmp.Compare(a.first, b.first) })
+	runs := cases[:0]
 	for _, c := range cases {
 		if n := len(runs); n > 0 && runs[n-1].target == c.target && runs[n-1].last+1 == c.first {
 			runs[n-1].last = c.last
@@ -36,6 +40,7 @@ func (s *selector) multiway(sw ir.Switch) {
 			runs = append(runs, c)
 		}
 	}
+	s.cases = cases
 	otherwise := sw.Default()
 	if n := len(runs); n > 0 && otherwise.First().Op() == ir.OpUnreachable {
 		runs, otherwise = runs[:n-1], runs[n-1].target
@@ -113,7 +118,7 @@ func (s *selector) table(x *node, runs []run, otherwise *ir.Block, next codegen.
 		}
 		index = s.wrap(index)
 	}
-	targets, numbers := []codegen.Target{next}, map[*codegen.Block]int{next.Block: 0}
+	targets, numbers := append(s.targets[:0], next), map[*codegen.Block]int{next.Block: 0}
 	number := func(b *ir.Block) int {
 		n, known := numbers[s.start(b)]
 		if !known {
@@ -121,7 +126,7 @@ func (s *selector) table(x *node, runs []run, otherwise *ir.Block, next codegen.
 		}
 		return n
 	}
-	var table []int
+	table := make([]int, 0, last-first+2)
 	for _, r := range runs {
 		for len(table) < int(r.first-first) {
 			table = append(table, number(otherwise))
@@ -131,4 +136,5 @@ func (s *selector) table(x *node, runs []run, otherwise *ir.Block, next codegen.
 		}
 	}
 	s.g.Table(s.at, index, targets, append(table, 0))
+	s.targets = targets
 }

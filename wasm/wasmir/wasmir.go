@@ -38,6 +38,7 @@ type program struct {
 	module *ir.Module
 	usage
 
+	bodies     []wasm.Body    // by FuncID. Their code is not in source, which is cloned for each lowering.
 	funcs      []*ir.Function // by FuncID
 	signatures []*ir.Type     // by TypeID
 	globals    []global       // by GlobalID
@@ -101,6 +102,10 @@ func lift(source *wasm.Module, options wasm.Options) (*ir.Module, error) {
 	p.declareMemory()
 	p.declareGlobals()
 	defined := p.declareFuncs()
+	p.bodies = make([]wasm.Body, source.Funcs.IDLimit())
+	for id, f := range source.Funcs.All() {
+		p.bodies[id], f.Code = f.Body, nil
+	}
 	m.Freeze()
 	defer m.Thaw()
 	return m, parallel.Try(parallel.Workers(options.Workers), len(defined), func() func(int) error {

@@ -61,7 +61,7 @@ func keepOnStack(code []step, locals int) {
 func (f *Func) assemble(code []step) {
 	ids := f.declareLocals(code)
 	out := make([]wasm.Instr, 0, len(code))
-	depths := make([]wasm.Label, len(code)) // by the index of a scope's first step
+	depths := f.labels.take(len(code)) // by the index of a scope's first step
 	depth := wasm.Label(0)
 	for i, s := range code {
 		switch s.Op {

@@ -29,7 +29,7 @@ func (f *Func) computeOrder() {
 		b.index = i + 1
 		for _, e := range b.succs {
 			if e.to != f.exit {
-				e.to.preds = append(e.to.preds, e)
+				e.to.preds = f.edgeLists.append(e.to.preds, e)
 			}
 		}
 	}

@@ -19,10 +19,14 @@ type Func struct {
 	order  []*Block       // the reachable blocks, in reverse postorder
 	locals []wasm.ValType // with the parameters
 
-	nodes  pool[Node]
-	lists  pool[*Node]
-	blocks pool[Block]
-	edges  pool[edge]
+	nodes     pool[Node]
+	lists     pool[*Node]
+	blocks    pool[Block]
+	edges     pool[edge]
+	edgeLists pool[*edge]
+	copies    pool[phiCopy]
+	steps     pool[step]
+	labels    pool[wasm.Label]
 
 	scheduler  scheduler
 	allocator  allocator
@@ -137,7 +141,11 @@ func (f *Func) Reset(signature *wasm.FuncType) (entry *Block, params []*Node) {
 	f.lists.reset()
 	f.blocks.reset()
 	f.edges.reset()
-	f.Body, f.signature, f.constants = wasm.Body{}, signature, map[wasm.Instr]*Node{}
+	f.edgeLists.reset()
+	f.copies.reset()
+	f.steps.reset()
+	f.labels.reset()
+	f.Body, f.signature, f.constants = wasm.Body{}, signature, Emptied(f.constants)
 	f.entry, f.exit, f.params = f.NewBlock(), f.NewBlock(), f.List(len(signature.Params))
 	for i, t := range signature.Params {
 		f.params[i] = f.newNode(parameter, t, f.entry)
@@ -172,7 +180,7 @@ func (f *Func) Const(in wasm.Instr, t wasm.ValType) *Node {
 // Phi adds a phi to a block.
 func (f *Func) Phi(b *Block, t wasm.ValType) *Node {
 	n := f.newNode(phi, t, b)
-	n.index, b.phis = int32(len(b.phis)), append(b.phis, n)
+	n.index, b.phis = int32(len(b.phis)), f.lists.append(b.phis, n)
 	return n
 }
 
@@ -183,10 +191,7 @@ func (b *Block) NumPhis() int { return len(b.phis) }
 func (f *Func) Append(b *Block, in wasm.Instr, t wasm.ValType, effects Effects, args ...*Node) *Node {
 	n := f.newNode(operation, t, b)
 	n.Instr, n.Effects, n.Args = in, effects, f.copyOf(args)
-	if len(b.nodes) == cap(b.nodes) {
-		b.nodes = append(f.List(2*len(b.nodes) + 8)[:0], b.nodes...)
-	}
-	b.nodes = append(b.nodes, n)
+	b.nodes = f.lists.append(b.nodes, n)
 	return n
 }
 
@@ -200,7 +205,7 @@ func (f *Func) Results(call *Node, types []wasm.ValType) []*Node {
 }
 
 func (f *Func) end(b *Block, how ending, operands []*Node, targets ...Target) {
-	b.ending, b.operands, b.succs = how, f.copyOf(operands), make([]*edge, len(targets))
+	b.ending, b.operands, b.succs = how, f.copyOf(operands), f.edgeLists.take(len(targets))
 	for i, target := range targets {
 		b.succs[i] = &f.edges.take(1)[0]
 		*b.succs[i] = edge{from: b, to: target.Block, args: target.Args}
@@ -263,7 +268,25 @@ func (p *pool[T]) take(n int) []T {
 	return p.chunk[p.used-n : p.used : p.used]
 }
 
+// append is the built-in, with the room taken from the pool.
+func (p *pool[T]) append(list []T, x T) []T {
+	if len(list) == cap(list) {
+		list = append(p.take(2*len(list) + 4)[:0], list...)
+	}
+	return append(list, x)
+}
+
 func (p *pool[T]) reset() {
 	clear(p.chunk[:p.used])
 	p.used = 0
+}
+
+// Emptied returns an empty map, which is m unless clearing that would cost more than a small function does.
+func Emptied[K comparable, V any](m map[K]V) map[K]V {
+	const most = 256
+	if m == nil || len(m) > most {
+		return map[K]V{}
+	}
+	clear(m)
+	return m
 }

@@ -85,7 +85,7 @@ func (a *allocator) findUses(f *Func) {
 		for _, n := range b.phis {
 			n.defined, a.values = b.first, append(a.values, n)
 			for _, e := range b.preds {
-				e.copies = append(e.copies, phiCopy{n, e.args[n.index]})
+				e.copies = f.copies.append(e.copies, phiCopy{n, e.args[n.index]})
 			}
 		}
 		for i, s := range b.code {

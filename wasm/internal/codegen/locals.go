@@ -141,10 +141,10 @@ func placeCopies(f *Func, b *Block) {
 		}
 		// The stack makes the copies simultaneous.
 		for _, c := range e.copies {
-			holder.code = append(holder.code, readStep(c.from))
+			holder.code = f.steps.append(holder.code, readStep(c.from))
 		}
 		for _, c := range slices.Backward(e.copies) {
-			holder.code = append(holder.code, localStep(wasm.OpLocalSet, c.to))
+			holder.code = f.steps.append(holder.code, localStep(wasm.OpLocalSet, c.to))
 		}
 	}
 }
