@@ -31,7 +31,7 @@ var lowerOnly = list(
 func (l level) prepare() string {
 	return list(
 		"inferattrs, coro-early",
-		"function(lower-expect, sroa, early-cse, simplifycfg)",
+		"function(lower-expect, sroa, early-cse<shallow>, simplifycfg)",
 		"ipsccp, globalopt",
 		when(l.effort >= 3, "argpromotion"),
 	)
@@ -49,14 +49,14 @@ func (l level) inline() string {
 // again with each caller that it is inlined into, so it repeats few passes.
 func (l level) simplify() string {
 	return list(
-		"sroa, early-cse<memssa>, simplifycfg<switch-range-to-icmp>, instcombine<only-changed>",
+		"sroa, early-cse<memssa;shallow>, simplifycfg<switch-range-to-icmp>, instcombine<only-changed>",
 		when(l.effort >= 2, "jump-threading, correlated-propagation"),
 		"simplifycfg<switch-range-to-icmp>, reassociate",
 		"licm<no-allowspeculation>", l.rotate(), "licm", "simple-loop-unswitch"+when(l.effort >= 3, "<nontrivial>"),
 		when(l.effort >= 3, "simplifycfg<switch-range-to-icmp>, instcombine"),
 		"loop-idiom, indvars, loop-deletion, loop-unroll-full<"+l.name+">",
 		"sroa",
-		when(l.effort >= 2, "gvn"),
+		when(l.effort >= 2, "gvn<shallow>"),
 		when(l.effort >= 3, "sccp"),
 		"memcpyopt, dse, coro-elide, instcombine<only-changed>",
 		when(l.effort >= 2, "jump-threading"),

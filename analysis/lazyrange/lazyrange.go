@@ -74,6 +74,13 @@ func (r *Ranges) ForgetValue(v *ir.Value) {
 // HasRange reports whether v has a type whose ranges can be asked for.
 func HasRange(v *ir.Value) bool { return v.Type().Scalar().IsInt() || v.Type().IsPointer() }
 
+// IsTested reports whether a branch or an assumption may say something of v itself. If not, it has the
+// same range everywhere.
+func (r *Ranges) IsTested(v *ir.Value) bool {
+	info := r.info(v)
+	return info.isTested || info.isAssumed
+}
+
 // At returns the range of v just before an instruction.
 func (r *Ranges) At(v, inst *ir.Value) constrange.Range {
 	r.steps = maxSteps

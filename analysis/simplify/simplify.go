@@ -33,10 +33,22 @@ func At(cache *analysis.Cache, inst *ir.Value) Query { return Query{facts: value
 // From returns the query at the place of facts, which it asks what it needs.
 func From(facts values.Query) Query { return Query{facts: facts} }
 
+// At returns q moved to another instruction of the function.
+func (q Query) At(inst *ir.Value) Query {
+	q.facts = q.facts.At(inst)
+	return q
+}
+
 // WithoutUndef returns a query that picks no value for undef, for a caller that would otherwise have two
 // different picks made for one use.
 func (q Query) WithoutUndef() Query {
 	q.noUndef = true
+	return q
+}
+
+// Shallow returns a query that tries only the rules that need no search. It suits a pass that instcombine follows.
+func (q Query) Shallow() Query {
+	q.facts, q.depth = q.facts.Shallow(), maxDepth
 	return q
 }
 

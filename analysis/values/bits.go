@@ -52,7 +52,12 @@ func (q Query) Align(pointer *ir.Value) ir.Align {
 
 // AreDisjoint reports whether two integers have no set bit in common.
 func (q Query) AreDisjoint(x, y *ir.Value) bool {
-	return q.masksOut(x, y) || q.masksOut(y, x) || q.KnownBits(x).Disjoint(q.KnownBits(y))
+	if q.masksOut(x, y) || q.masksOut(y, x) {
+		return true
+	}
+	// If nothing is known of y, x would have to be zero, and would have been simplified.
+	ky := q.KnownBits(y)
+	return (!ky.IsUnknown() || x.IsConstant()) && q.KnownBits(x).Disjoint(ky)
 }
 
 // masksOut reports whether x is ~m or a & ~m, while y is m or b & m.

@@ -47,8 +47,10 @@ func passesOnFacts(inst *ir.Value) bool {
 	case ir.OpAdd, ir.OpShl, ir.OpLShr, ir.OpAShr:
 		return inst.Operand(1).IsConstant()
 	case ir.OpCall:
-		id := inst.Intrinsic()
-		return id == intrinsic.Ctpop || id == intrinsic.FAbs || id == intrinsic.IsFPClass
+		if inst.HasResult() && inst.NumOperands() <= 3 {
+			id := inst.Intrinsic()
+			return id == intrinsic.Ctpop || id == intrinsic.FAbs || id == intrinsic.IsFPClass
+		}
 	}
 	return false
 }
@@ -117,7 +119,7 @@ func onlyFeeds(v, assume *ir.Value, steps int) bool {
 // assumed returns the largest number that a bundle like "align"(v, n) promises at q's place. It is 1
 // for a bundle without a number, and 0 if there is none.
 func (q Query) assumed(v *ir.Value, tag string) (n uint64) {
-	if q.at == nil {
+	if q.at == nil || q.isShallow {
 		return 0
 	}
 	for use, left := v.FirstUse(), maxUses; use != nil && left > 0; use, left = use.Next(), left-1 {

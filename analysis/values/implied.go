@@ -87,7 +87,7 @@ func (q Query) CompareByContext(pred ir.Predicate, x, y *ir.Value) (truth, known
 	}
 	q.eachCondition(x, consider)
 	q.eachCondition(y, consider)
-	if q.at != nil {
+	if q.at != nil && !q.isShallow {
 		// The nearest branch is worth a look even if it shares no operand.
 		if from := q.at.Block().SinglePred(); from != nil {
 			if branch := from.Terminator(); branch != nil && branch.Op() == ir.OpCondBr {

@@ -119,7 +119,7 @@ func (q Query) Range(v *ir.Value) constrange.Range {
 // eachCondition calls visit with the booleans that are computed from v in a step or two and whose truth
 // is known at q's place.
 func (q Query) eachCondition(v *ir.Value, visit func(cond *ir.Value, truth bool)) {
-	if q.at == nil || !v.HasUses() {
+	if q.at == nil || q.isShallow || !v.HasUses() {
 		return
 	}
 	m, e := q.memo, q.entry(v)

@@ -33,6 +33,7 @@ type Query struct {
 type search struct {
 	depth      int8
 	picksUndef bool
+	isShallow  bool
 }
 
 // At returns the query for the place just before an instruction, where the branches and assumptions
@@ -52,6 +53,13 @@ func (q Query) At(inst *ir.Value) Query {
 // enough to replace a comparison by its outcome, but not to add a flag.
 func (q Query) PickingUndef() Query {
 	q.picksUndef = true
+	return q
+}
+
+// Shallow returns a query that looks at no more than the instruction in question, and at no branch or
+// assumption. It answers far sooner and knows less.
+func (q Query) Shallow() Query {
+	q.depth, q.isShallow, q.memo = maxDepth-1, true, nil
 	return q
 }
 

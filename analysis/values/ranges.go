@@ -69,6 +69,9 @@ func (q Query) NeverOverflows(op ir.Opcode, noWrap ir.Flags, x, y *ir.Value) boo
 
 // RangeOverflow is [Query.Overflow] for operands whose ranges are known.
 func RangeOverflow(op ir.Opcode, noWrap ir.Flags, x, y constrange.Range) constrange.Overflow {
+	if x.IsFull() && (op == ir.OpAdd || op == ir.OpSub) && !y.IsEmpty() && !y.UMax().IsZero() {
+		return constrange.MayOverflow // the commonest case by far
+	}
 	if noWrap == ir.NSW {
 		return constrange.SignedOverflow(op, x, y)
 	}

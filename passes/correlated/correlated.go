@@ -109,8 +109,10 @@ func (p *propagator) phi(phi ir.Phi) (changed bool) {
 
 // onEdge returns a simpler value that v equals on an edge, or else v.
 func (p *propagator) onEdge(v *ir.Value, from, to *ir.Block) *ir.Value {
-	if c := p.ranges.ConstantOnEdge(v, from, to); c != nil {
-		return c
+	if v.Op() == ir.OpICmp || v.Op() == ir.OpSelect || v.Op().IsCast() || p.ranges.IsTested(v) {
+		if c := p.ranges.ConstantOnEdge(v, from, to); c != nil {
+			return c
+		}
 	}
 	if v.Op() != ir.OpSelect || !v.Operand(0).Type().IsBool() {
 		return v

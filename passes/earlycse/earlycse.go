@@ -16,7 +16,10 @@ import (
 	"github.com/ir-opt/iropt/pipeline"
 )
 
-var useMemorySSA = &pipeline.Option[bool]{Param: "memssa", Doc: "reuse loads across writes to other memory"}
+var (
+	useMemorySSA = &pipeline.Option[bool]{Param: "memssa", Doc: "reuse loads across writes to other memory"}
+	shallow      = &pipeline.Option[bool]{Param: "shallow", Doc: "leave to instcombine the simplifications that take a search"}
+)
 
 // Pass is early-cse.
 var Pass = pipeline.FunctionPass{
@@ -24,7 +27,7 @@ var Pass = pipeline.FunctionPass{
 	Doc: "Replaces an instruction, load or read-only call by an equal one that dominates it, forwards stores " +
 		"to loads, and removes the stores that are plainly useless.",
 	Run:     run,
-	Options: []pipeline.Setting{useMemorySSA},
+	Options: []pipeline.Setting{useMemorySSA, shallow},
 }
 
 // A generation changes whenever memory may.
@@ -44,6 +47,7 @@ type scope struct {
 
 type walker struct {
 	c                *pipeline.Context
+	simplify         simplify.Query
 	precise, changed bool
 	values, accesses expr.Table[known] // accesses are by their pointers
 	scopes           []scope
@@ -56,6 +60,9 @@ type walker struct {
 func run(c *pipeline.Context, f *ir.Function) pipeline.Change {
 	w := pipeline.Scratch[walker](c)
 	w.c, w.precise, w.changed, w.latest, w.scopes = c, useMemorySSA.Get(c), false, 0, w.scopes[:0]
+	if w.simplify = simplify.At(c.Cache, nil); shallow.Get(c) {
+		w.simplify = w.simplify.Shallow()
+	}
 	w.values.Reset(f.NumInstrs())
 	w.accesses.Reset(f.NumInstrs())
 	if f.NumBlocks() == 1 {
@@ -157,7 +164,7 @@ func (w *walker) visit(v *ir.Value) {
 		return
 	}
 	if v.HasUses() && !v.IsMustTail() && !private.IR.IsSettled(v) {
-		if simpler := simplify.Instruction(w.c.Cache, v); simpler != nil && simpler != v {
+		if simpler := w.simplify.At(v).Instruction(v); simpler != nil && simpler != v {
 			v.ReplaceAllUsesWith(simpler)
 			if w.count("instructions simplified"); local.IsTriviallyDead(v, lib) || v.Op() == ir.OpCall && fold.Instruction(v) != nil {
 				v.Erase()

@@ -26,6 +26,7 @@ var (
 	scalarPRE = &pipeline.Option[bool]{Param: "pre", Flag: "enable-pre", Default: true, Doc: "remove partly redundant computations"}
 	loadPRE   = &pipeline.Option[bool]{Param: "load-pre", Flag: "enable-load-pre", Default: true, Doc: "remove partly redundant loads"}
 	splitBack = &pipeline.Option[bool]{Param: "split-backedge-load-pre", Flag: "enable-split-backedge-in-load-pre", Doc: "split a back edge to put a load on it"}
+	shallow   = &pipeline.Option[bool]{Param: "shallow", Doc: "leave to instcombine the simplifications that take a search"}
 	memdep    = &pipeline.Option[bool]{Param: "memdep", Doc: "Accepted and ignored: loads are always found by memory SSA."}
 	memorySSA = &pipeline.Option[bool]{Param: "memoryssa", Default: true, Doc: "Accepted and ignored, likewise."}
 )
@@ -36,7 +37,7 @@ var Pass = pipeline.FunctionPass{
 	Doc: "Removes computations and loads that are fully or partly redundant. Forwards stores, memsets and " +
 		"constant copies to loads across blocks and types, and propagates what branches and assumptions prove equal.",
 	Run:     run,
-	Options: []pipeline.Setting{scalarPRE, loadPRE, splitBack, memdep, memorySSA},
+	Options: []pipeline.Setting{scalarPRE, loadPRE, splitBack, shallow, memdep, memorySSA},
 }
 
 // maxRounds bounds the walks over the function. Another is needed when a value changes that an
@@ -50,10 +51,11 @@ type leader struct {
 }
 
 type numbering struct {
-	c      *pipeline.Context
-	aa     alias.Oracle
-	dom    *cfg.DomTree
-	change pipeline.Change
+	c        *pipeline.Context
+	aa       alias.Oracle
+	dom      *cfg.DomTree
+	change   pipeline.Change
+	simplify simplify.Query
 
 	isRepeat, again bool // this round is not the first; another is needed
 
@@ -83,6 +85,9 @@ func run(c *pipeline.Context, f *ir.Function) pipeline.Change {
 	c.Invalidate(n.change)
 	analysis.Dominators.Keep(c.Cache)
 	n.settled.Reset()
+	if n.simplify = simplify.At(c.Cache, nil); shallow.Get(c) {
+		n.simplify = n.simplify.Shallow()
+	}
 	for i := range maxRounds {
 		n.isRepeat = i > 0
 		if n.round(f); !n.again {
@@ -160,7 +165,7 @@ func (n *numbering) visitBlock(b *ir.Block) {
 func (n *numbering) visit(v *ir.Value) {
 	wasSettled := n.settle(v)
 	if !wasSettled && v.HasResult() && !v.IsMustTail() && !private.IR.IsSettled(v) {
-		if simpler := simplify.Instruction(n.c.Cache, v); simpler != nil && simpler != v {
+		if simpler := n.simplify.At(v).Instruction(v); simpler != nil && simpler != v {
 			if local.IsDeadIfUnused(v, n.c.Target().Library) || v.Op() == ir.OpCall && fold.Instruction(v) != nil {
 				n.replace(v, simpler, "instructions simplified")
 				return

@@ -38,7 +38,8 @@ type combiner struct {
 	matcher  rules.Matcher
 
 	// memo is emptied after each rewrite. One that asks again after an edit in place must empty it first.
-	memo values.Memo
+	memo           values.Memo
+	onlyAddedFlags bool // by the current rewrite, which leaves the memo true
 
 	ahead []*ir.Value    // labels and instructions that the sweep has yet to reach, last first
 	work  local.Worklist // what is behind the sweep and deserves another look
@@ -141,6 +142,7 @@ func (c *combiner) visit(v *ir.Value) {
 		return
 	}
 	c.moveTo(v)
+	c.onlyAddedFlags = false
 	result := c.combine(v)
 	if result == nil {
 		result = c.sink(v)
@@ -149,7 +151,9 @@ func (c *combiner) visit(v *ir.Value) {
 		c.combined++
 		c.budget--
 		c.commit(v, result)
-		c.memo.Forget()
+		if !c.onlyAddedFlags {
+			c.memo.Forget()
+		}
 	} else {
 		private.IR.Settle(v)
 	}

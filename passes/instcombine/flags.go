@@ -12,6 +12,7 @@ func (c *combiner) inferFlags(v *ir.Value) *ir.Value {
 		return nil
 	}
 	if proved := c.provedFlags(v, missing) & missing; proved != 0 {
+		c.onlyAddedFlags = true
 		return v.SetFlags(v.Flags() | proved)
 	}
 	return nil

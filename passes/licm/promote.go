@@ -23,6 +23,7 @@ type cell struct {
 // promoteAll keeps each cell that nothing else in the loop writes in a register.
 func (m *mover) promoteAll() {
 	m.tried.Reset()
+	m.obstacle = nil
 	for _, v := range m.accesses {
 		if m.budget < 0 {
 			return
@@ -31,6 +32,9 @@ func (m *mover) promoteAll() {
 			continue
 		}
 		c := m.gather(ir.Access{Value: v})
+		if !c.accessed && !m.speculates {
+			continue
+		}
 		others := m.otherAccesses(&c)
 		if others.Writes() || !m.canLoadEarly(&c) {
 			continue
@@ -95,11 +99,16 @@ func commonTags(m *ir.Module, a, b alias.Tags) alias.Tags {
 // otherAccesses returns what the rest of the loop may do to c.
 func (m *mover) otherAccesses(c *cell) (found ir.ModRef) {
 	members := m.members
+	// What overwrote the last cell is likely to overwrite this one too.
+	if v := m.obstacle; v != nil && m.loop.Defines(v) && !slices.Contains(members, v) && m.aa.MayWrite(v, c.loc) {
+		return ir.Mod
+	}
 	for _, v := range m.accesses {
 		if len(members) > 0 && v == members[0] {
 			members = members[1:]
 		} else if m.loop.Defines(v) {
 			if found |= m.aa.ModRef(v, c.loc); found.Writes() {
+				m.obstacle = v
 				break
 			}
 		}
