@@ -11,29 +11,49 @@ import (
 	"github.com/ir-opt/iropt/ir/text"
 )
 
-// FuzzRead holds that any bytes get a module or a located error, that the verifier takes any module,
-// and that the text of a valid one reads back as valid.
-func FuzzRead(f *testing.F) {
-	seeds, err := filepath.Glob("testdata/write/*.ll")
-	if err != nil || len(seeds) == 0 {
-		f.Fatalf("found no seeds: %v", err)
+// readOrLocate holds that any bytes get a module or a located error. It returns nil for the error.
+func readOrLocate(t *testing.T, data []byte) *ir.Module {
+	m, err := text.Read("in.ll", data, text.ReadOptions{Workers: 1})
+	if err == nil {
+		return m
 	}
-	for _, seed := range seeds {
-		data, err := os.ReadFile(seed)
+	if _, ok := errors.AsType[*ir.Error](err); !ok {
+		t.Fatalf("the error is a %T: %v", err, err)
+	}
+	return nil
+}
+
+func seedFiles(t testing.TB) (files [][]byte) {
+	paths, err := filepath.Glob("testdata/write/*.ll")
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("found no seeds: %v", err)
+	}
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
 		if err != nil {
-			f.Fatal(err)
+			t.Fatal(err)
 		}
+		files = append(files, data)
+	}
+	return files
+}
+
+func TestReadTakesTextThatEndsAnywhere(t *testing.T) {
+	for _, data := range seedFiles(t) {
+		for size := range len(data) {
+			readOrLocate(t, data[:size])
+		}
+	}
+}
+
+// FuzzRead also holds that the verifier takes any module, and that the text of a valid one reads back as valid.
+func FuzzRead(f *testing.F) {
+	for _, data := range seedFiles(f) {
 		f.Add(data)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		m, err := text.Read("in.ll", data, text.ReadOptions{Workers: 1})
-		if err != nil {
-			if _, ok := errors.AsType[*ir.Error](err); !ok {
-				t.Fatalf("the error is a %T: %v", err, err)
-			}
-			return
-		}
-		if verify.Module(m, verify.Options{Workers: 1}) != nil {
+		m := readOrLocate(t, data)
+		if m == nil || verify.Module(m, verify.Options{Workers: 1}) != nil {
 			return
 		}
 		written := text.String(m)

@@ -114,6 +114,7 @@ func (s *cursor) outlineToken() entityKind {
 	case '%', '@', '$', '!', '^':
 		return s.outlineName(c)
 	default:
+		s.require(!s.atEnd(), s.pos, "unexpected end of input")
 		word := s.src[s.pos:max(s.runEnd(s.pos, inName), s.pos+1)]
 		s.skip(word)
 		switch word {
