@@ -14,7 +14,7 @@ import (
 )
 
 // corpus holds that real programs go through -O2 with no race and as on one worker, and still run after
-// a second -O2.
+// an -O2 of our output or of LLVM's.
 func (s *stage) corpus(ctx context.Context) error {
 	modules, err := toolchain.Corpus(ctx, *corpus, ".ll", ".wasm")
 	if err != nil {
@@ -30,13 +30,21 @@ func (s *stage) corpus(ctx context.Context) error {
 
 func (s *stage) tryModule(ctx context.Context, m toolchain.Module, racer, dir string) error {
 	extension := filepath.Ext(m.Path)
-	raced, serial, twice := filepath.Join(dir, "raced"), filepath.Join(dir, "serial"), filepath.Join(dir, "twice"+extension)
-	for _, command := range [][]string{
-		{racer, "-O2", "-j=8", m.Path, "-o", raced},
-		{s.optimizer, "-O2", "-j=1", m.Path, "-o", serial},
-		{"cmp", raced, serial},
-		{racer, "-O2", "-j=8", raced, "-o", twice},
-	} {
+	file := func(name string) string { return filepath.Join(dir, name+extension) }
+	commands := [][]string{
+		{racer, "-O2", "-j=8", m.Path, "-o", file("raced")},
+		{s.optimizer, "-O2", "-j=1", m.Path, "-o", file("serial")},
+		{"cmp", file("raced"), file("serial")},
+		{s.optimizer, "-O2", file("raced"), "-o", file("twice")},
+	}
+	run, results := runWebAssembly, []string{file("twice")}
+	if extension == ".ll" {
+		commands = append(commands,
+			[]string{toolchain.LLVM("opt"), "-O2", m.Path, "-o", file("opt")},
+			[]string{s.optimizer, "-O2", file("opt"), "-o", file("after-opt")})
+		run, results = runNative, append(results, file("after-opt"))
+	}
+	for _, command := range commands {
 		if _, err := runIn(ctx, "", command...); err != nil {
 			return err
 		}
@@ -44,19 +52,14 @@ func (s *stage) tryModule(ctx context.Context, m toolchain.Module, racer, dir st
 	if m.Expected == nil {
 		return nil
 	}
-	run := runNative
-	if extension == ".wasm" {
-		run = runWebAssembly
-	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	m.Path = twice
-	got, err := run(ctx, m)
-	if err == nil && !bytes.Equal(got, m.Expected) {
-		err = fmt.Errorf("prints %q, and not %q", got, m.Expected)
-	}
-	if err != nil {
-		return fmt.Errorf("%s, which is %s after -O2 twice: %w", twice, m.Name, err)
+	for _, m.Path = range results {
+		got, err := run(ctx, m)
+		if err == nil && !bytes.Equal(got, m.Expected) {
+			err = fmt.Errorf("prints %q, and not %q", got, m.Expected)
+		}
+		if err != nil {
+			return fmt.Errorf("%s, made from %s: %w", m.Path, m.Name, err)
+		}
 	}
 	return nil
 }
@@ -66,7 +69,7 @@ func runNative(ctx context.Context, m toolchain.Module) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return toolchain.Run(ctx, program)
+	return runIn(ctx, "", program)
 }
 
 func runWebAssembly(ctx context.Context, m toolchain.Module) ([]byte, error) {
@@ -74,6 +77,8 @@ func runWebAssembly(ctx context.Context, m toolchain.Module) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	ctx, cancel := context.WithTimeout(ctx, wallLimit)
+	defer cancel()
 	runtime := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithCloseOnContextDone(true))
 	defer runtime.Close(ctx)
 	wasi_snapshot_preview1.MustInstantiate(ctx, runtime)

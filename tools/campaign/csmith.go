@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -20,11 +21,18 @@ const (
 	stepsAfter  = 200
 )
 
-// csmith holds that random C programs print the same checksum before and after the passes.
+// leastSource is the size in bytes below which a program computes next to nothing.
+const leastSource = 4000
+
+// errUnfit marks a run that does not end or has undefined behavior, as some of csmith's programs have
+// when they point into a packed struct.
+var errUnfit = errors.New("no defined end")
+
+// csmith holds that random C programs print the same checksum before and after the passes. It takes
+// further seeds in place of those that are unfit.
 func (s *stage) csmith(ctx context.Context) error {
 	for s.judged < *programs {
-		first, faults := *firstSeed+s.judged+s.unfit, s.faults
-		judged := s.judged
+		first, judged, faults := *firstSeed+s.judged+s.unfit, s.judged, s.faults
 		s.try(*programs-judged, *workers, func(i int, dir string) (bool, error) {
 			judged, err := s.tryProgram(ctx, planFor(first+i), dir)
 			if err != nil {
@@ -44,43 +52,49 @@ func (s *stage) tryProgram(ctx context.Context, p plan, dir string) (judged bool
 	if _, err := runIn(ctx, dir, slices.Concat([]string{"csmith", "-o", source}, p.generator)...); err != nil {
 		return false, err
 	}
+	if info, err := os.Stat(source); err != nil || info.Size() < leastSource {
+		return false, err
+	}
 	compile := []string{toolchain.LLVM("clang"), "-w", "-I/usr/include/csmith", "-S", "-emit-llvm", source, "-o", before}
 	if _, err := runIn(ctx, dir, append(compile, p.frontEnd...)...); err != nil {
 		return false, err
 	}
 	want, err := interpret(ctx, before, stepsBefore)
-	if err != nil {
+	if errors.Is(err, errUnfit) {
 		return false, nil
+	} else if err != nil {
+		return false, err
 	}
-	for _, passes := range p.pipelines {
+	for i, passes := range p.pipelines {
 		if _, err := runIn(ctx, dir, s.optimizer, "-j=1", "-verify-each", "-passes="+passes, before, "-o", after); err != nil {
 			return true, err
 		}
-		if err := prints(ctx, after, want); err != nil {
+		// The interpreter sees undefined behavior that a processor lets pass, but shares its arithmetic
+		// with the passes. So LLVM runs the random order's result, which has the most left to compute.
+		got, err := interpret(ctx, after, stepsAfter)
+		if err == nil && bytes.Equal(got, want) && i == len(p.pipelines)-1 {
+			got, err = runIn(ctx, dir, toolchain.LLVM("lli"), "-O0", "-jit-kind=mcjit", after)
+		}
+		if err == nil && !bytes.Equal(got, want) {
+			err = fmt.Errorf("prints %q, and not %q", got, want)
+		}
+		if err != nil {
 			return true, fmt.Errorf("%s after -passes='%s': %w", before, passes, err)
 		}
 	}
 	return true, nil
 }
 
-// prints runs a module in two ways. The interpreter sees undefined behavior that a processor lets pass,
-// and LLVM shares no arithmetic with the passes.
-func prints(ctx context.Context, module string, want []byte) error {
-	got, err := interpret(ctx, module, stepsAfter)
-	if err == nil && bytes.Equal(got, want) {
-		got, err = runIn(ctx, "", toolchain.LLVM("lli"), "-O0", "-jit-kind=mcjit", module)
-	}
-	if err == nil && !bytes.Equal(got, want) {
-		err = fmt.Errorf("prints %q, and not %q", got, want)
-	}
-	return err
-}
-
 func interpret(ctx context.Context, module string, millionSteps int) ([]byte, error) {
+	const outOfBudget, undefined = 124, 125
 	var out, messages bytes.Buffer
 	call := command.Call{Args: []string{fmt.Sprint("-max-steps=", millionSteps), module}, Stdout: &out, Stderr: &messages}
-	if status := runcmd.Run(ctx, call); status != 0 {
+	switch status := runcmd.Run(ctx, call); status {
+	case 0:
+		return out.Bytes(), nil
+	case outOfBudget, undefined:
+		return nil, fmt.Errorf("ir-run %s: %w\n%s", module, errUnfit, &messages)
+	default:
 		return nil, fmt.Errorf("ir-run %s: exit status %d\n%s", module, status, &messages)
 	}
-	return out.Bytes(), nil
 }

@@ -12,7 +12,7 @@ import (
 
 var (
 	fuzzDeclaration = regexp.MustCompile(`(?m)^func (Fuzz\w*)\(`)
-	fuzzProgress    = regexp.MustCompile(`execs: (\d+)`)
+	fuzzProgress    = regexp.MustCompile(`(?m)^fuzz: elapsed: .*execs: (\d+).*\n`)
 )
 
 // fuzz runs each of the project's fuzz targets on one core. The go command keeps what fails in the
@@ -30,7 +30,7 @@ func (s *stage) fuzz(ctx context.Context) error {
 			fmt.Printf("fuzz: %s of %s made %s executions\n", t.name, t.dir, progress[len(progress)-1][1])
 		}
 		if err != nil {
-			err = fmt.Errorf("%w%s", err, out[max(0, len(out)-2000):])
+			err = fmt.Errorf("%w%s", err, fuzzProgress.ReplaceAll(out, nil))
 		}
 		return true, err
 	})

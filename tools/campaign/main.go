@@ -28,8 +28,12 @@ var (
 	workers   = flag.Int("j", 0, "how many trials run at once; one for each core by default")
 )
 
-// patience is how long a command may take before it counts as hung. It allows for a busy machine.
-const patience = 10 * time.Minute
+// A command counts as hung when it has used its CPU time, which a busy machine does not shorten. The
+// clock is only for one that waits for ever.
+const (
+	cpuLimit  = "--cpu=300"
+	wallLimit = time.Hour
+)
 
 var stages = map[string]func(*stage, context.Context) error{
 	"csmith": (*stage).csmith, "validate": (*stage).validate, "corpus": (*stage).corpus, "fuzz": (*stage).fuzz,
@@ -119,7 +123,7 @@ func (s *stage) try(n, atOnce int, run trial) {
 
 // runIn is [toolchain.RunIn] for a command that may hang.
 func runIn(ctx context.Context, dir string, command ...string) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, wallLimit)
 	defer cancel()
-	return toolchain.RunIn(ctx, dir, command...)
+	return toolchain.RunIn(ctx, dir, append([]string{"prlimit", cpuLimit}, command...)...)
 }

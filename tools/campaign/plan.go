@@ -13,7 +13,7 @@ import (
 type plan struct {
 	generator []string // flags for csmith
 	frontEnd  []string // flags for clang
-	pipelines []string // each starts from what the front end made
+	pipelines []string // a level, then a random order; each starts from what the front end made
 }
 
 // features are those that csmith can leave out. One hides the faults that need its absence, as volatile
@@ -28,7 +28,7 @@ var features = []string{
 func planFor(seed int) plan {
 	dice := rand.New(rand.NewPCG(uint64(seed), 0))
 	p := plan{
-		generator: []string{"--seed", strconv.Itoa(seed), "--max-funcs", strconv.Itoa(3 + dice.IntN(6))},
+		generator: []string{"--seed", strconv.Itoa(seed), "--no-argc", "--max-funcs", strconv.Itoa(3 + dice.IntN(6))},
 		frontEnd:  []string{"-O2", "-Xclang", "-disable-llvm-passes"},
 	}
 	for _, feature := range features {
