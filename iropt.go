@@ -62,7 +62,7 @@ func Optimize(ctx context.Context, m *ir.Module, names string, own ...pipeline.P
 // WriteOptions adjust [Write]. The zero value writes text, on all cores.
 type WriteOptions struct {
 	Format  Format
-	Workers int
+	Workers int // how many goroutines write; 0 means one for each core
 
 	// The rest is for WebAssembly.
 	AlwaysLower bool                       // never keep a function's original body

@@ -93,19 +93,6 @@ func (t *DomTree) EdgeDominatesUse(from, to *ir.Block, u *ir.Use) bool {
 	return t.EdgeDominates(from, to, u.Block())
 }
 
-// CommonDominatorInstr returns the latest instruction that is, or comes on every path before, each
-// of two instructions.
-func (t *DomTree) CommonDominatorInstr(a, b *ir.Value) *ir.Value {
-	switch common := t.CommonDominator(a.Block(), b.Block()); {
-	case common == a.Block() && (common != b.Block() || a.ComesBefore(b)):
-		return a
-	case common == b.Block():
-		return b
-	default:
-		return common.Terminator()
-	}
-}
-
 // The edits below tell the tree of a change to the graph. Each keeps queries at constant time. Where
 // they do not fit a change, call Compute.
 

@@ -57,9 +57,6 @@ func (l *Loop) Nest() []*Loop { return l.owner.appendInside([]*Loop{l}, l.id, tr
 // IsInnermost reports whether no loop is inside l.
 func (l *Loop) IsInnermost() bool { return !l.owner.nest.mark(opening(l.id)).next.opens() }
 
-// IsRemoved reports whether l has been taken out of its nest. Nothing else may be asked of it then.
-func (l *Loop) IsRemoved() bool { return !l.owner.nest.has(l.id) }
-
 // Blocks returns l's blocks, those of inner loops included, with the header first. Until the nest is
 // edited each comes before its successors, except along edges that close cycles; afterwards
 // [Order.ComputeRegion] gives such an order. The caller must not change the slice, and edits do not.

@@ -50,29 +50,6 @@ func (l *Loop) SetHeader(b *ir.Block) {
 	l.header, l.blocks = b, blocks
 }
 
-// Dissolve removes a loop that no longer repeats. Its blocks and inner loops go to its parent; those
-// that can no longer reach the parent's header are the caller's to move further out.
-func (ls *Loops) Dissolve(l *Loop) {
-	for _, b := range l.Blocks() {
-		if ls.Of(b) == l {
-			ls.innermost.Set(b, l.Parent())
-		}
-	}
-	ls.nest.remove(l.id)
-}
-
-// Delete removes a loop whose blocks are erased, and the loops inside it.
-func (ls *Loops) Delete(l *Loop) {
-	blocks := l.Blocks()
-	ls.transfer(blocks, l.Parent(), nil)
-	for _, b := range blocks {
-		ls.innermost.Delete(b)
-	}
-	for _, inner := range slices.Backward(l.Nest()) {
-		ls.nest.remove(inner.id)
-	}
-}
-
 // Clone adds a copy of l and of the loops in it to parent, and returns it. copyOf gives the copy of
 // each block, as [ir.Cloner.Block] does.
 func (ls *Loops) Clone(l, parent *Loop, copyOf func(*ir.Block) *ir.Block) *Loop {

@@ -72,11 +72,3 @@ func (t *PostDomTree) Roots() []*ir.Block { return t.roots }
 
 // Equal reports whether two trees give each block the same immediate post-dominator.
 func (t *PostDomTree) Equal(other *PostDomTree) bool { return t.equal(&other.Tree) }
-
-// InstrDominates reports whether every path from the instruction b to the exit goes through a.
-func (t *PostDomTree) InstrDominates(a, b *ir.Value) bool {
-	if a.Block() == b.Block() {
-		return !a.ComesBefore(b)
-	}
-	return t.Dominates(a.Block(), b.Block())
-}

@@ -263,14 +263,14 @@ func (v *Value) checkLane() error {
 }
 
 func (v *Value) checkShuffle() error {
-	if err := CheckShuffle(v.Operand(0), v.Operand(1), v.Operand(2)); err != nil {
+	if err := checkShuffleOperands(v.Operand(0), v.Operand(1), v.Operand(2)); err != nil {
 		return err
 	}
 	return v.checkResult(v.operandType(2).WithScalar(v.operandType(0).elem))
 }
 
-// CheckShuffle returns nil if these can be the operands of a shufflevector, and otherwise the reason.
-func CheckShuffle(x, y, mask *Value) error {
+// checkShuffleOperands returns nil if these can be the operands of a shufflevector, and otherwise the reason.
+func checkShuffleOperands(x, y, mask *Value) error {
 	t := x.typ
 	switch {
 	case !t.IsVector() || y.typ != t:

@@ -83,10 +83,7 @@ func (c *Cloner) Block(original *Block) *Block {
 	return original
 }
 
-// AppendShell appends to a block a copy of v that has no operands yet, and maps v to it. Together
-// with [Cloner.Fill] it copies code in which uses come before definitions.
-func (c *Cloner) AppendShell(to *Block, v *Value) *Value { return to.Append(c.shell(to.fn, v)) }
-
+// shell returns a copy of v that has no operands yet, and maps v to it, since uses can come before definitions.
 func (c *Cloner) shell(into *Function, v *Value) *Value {
 	made := v.cloneShell(into.arena)
 	if c.Suffix != "" && v.nameLen > 0 {
@@ -96,8 +93,8 @@ func (c *Cloner) shell(into *Function, v *Value) *Value {
 	return made
 }
 
-// Fill gives a shell the mapped operands and incoming blocks of its original.
-func (c *Cloner) Fill(shell, original *Value) {
+// fill gives a shell the mapped operands and incoming blocks of its original.
+func (c *Cloner) fill(shell, original *Value) {
 	shell.fillFrom(original, c.Value)
 	if shell.op == OpPhi {
 		blocks := Phi{shell}.IncomingBlocks()
@@ -110,7 +107,7 @@ func (c *Cloner) Fill(shell, original *Value) {
 // Instr returns a detached copy of v for a function, with its operands mapped, and maps v to it.
 func (c *Cloner) Instr(into *Function, v *Value) *Value {
 	made := c.shell(into, v)
-	c.Fill(made, v)
+	c.fill(made, v)
 	return made
 }
 
@@ -138,12 +135,12 @@ func (c *Cloner) Blocks(into *Function, at *Block, blocks []*Block) []*Block {
 		copies[i].MoveBefore(at)
 		c.blocks.Set(b, copies[i])
 		for v := b.first; v != nil; v = v.next {
-			c.AppendShell(copies[i], v)
+			copies[i].Append(c.shell(into, v))
 		}
 	}
 	for i, b := range blocks {
 		for v, made := b.first, copies[i].first; v != nil; v, made = v.next, made.next {
-			c.Fill(made, v)
+			c.fill(made, v)
 			c.Records(made, v)
 		}
 	}

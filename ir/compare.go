@@ -3,6 +3,7 @@ package ir
 import (
 	"slices"
 
+	"github.com/ir-opt/iropt/internal/friend"
 	"github.com/ir-opt/iropt/internal/intern"
 )
 
@@ -69,16 +70,9 @@ func (v *Value) OperationHash() uint64 {
 	return hash
 }
 
-// A Fingerprint sums up a function as it is in memory now. If two taken in one process differ, the
-// function was edited between them; if they are equal, it almost surely was not. Names do not count.
-type Fingerprint struct {
-	CFG uint64 // the blocks and the edges
-	All uint64
-}
-
 // Fingerprint returns f's fingerprint.
-func (f *Function) Fingerprint() Fingerprint {
-	fp := Fingerprint{CFG: intern.MixPointer(0, f.first), All: intern.MixPointer(intern.MixPointer(0, f.Attrs()), f.Personality)}
+func (internals) Fingerprint(f *Function) friend.Fingerprint {
+	fp := friend.Fingerprint{CFG: intern.MixPointer(0, f.first), All: intern.MixPointer(intern.MixPointer(0, f.Attrs()), f.Personality)}
 	for b := f.first; b != nil; b = b.next {
 		edges := uint64(0) // a sum, since the order of edges and of blocks is no part of the graph
 		for succ := range b.Succs() {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/ir-opt/iropt/analysis/verify"
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/intrinsic"
 	"github.com/ir-opt/iropt/ir/text"
@@ -76,7 +77,7 @@ func (m *model) check(t *testing.T, b *ir.Block) {
 	for i, v := range m.order {
 		var got []int
 		for u := range v.Uses() {
-			if got = append(got, u.User().ID()); !u.IsLinked() || u.Value() != v || u.User().OperandUse(u.Index()) != u {
+			if got = append(got, u.User().ID()); !private.IR.IsLinked(u) || u.Value() != v || u.User().OperandUse(u.Index()) != u {
 				t.Fatalf("a use of instruction %d is stale", i)
 			}
 		}

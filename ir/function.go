@@ -222,20 +222,6 @@ func (f *Function) CopyProperties(from *Function) {
 	f.value.attachments, f.value.pos = from.value.attachments, from.value.pos
 }
 
-// TakeBody moves all blocks of from to f, which has none, and renumbers them. They still use the
-// arguments of from, which the caller replaces.
-func (f *Function) TakeBody(from *Function) {
-	f.first, f.last, f.numBlocks, f.numInstrs, f.defined = from.first, from.last, from.numBlocks, from.numInstrs, from.defined
-	from.first, from.last, from.numBlocks, from.numInstrs, from.defined = nil, nil, 0, 0, false
-	f.knowsAddressUses, from.knowsAddressUses = false, false
-	for b := f.first; b != nil; b = b.next {
-		if b.fn = f; b.address != nil {
-			b.bindAddress(b.address)
-		}
-	}
-	f.Renumber()
-}
-
 // SetSignature gives f another type and new arguments, renumbers it, and returns the old arguments. The
 // caller replaces their uses, and mends f's attributes, returns and calls.
 func (f *Function) SetSignature(signature *Type) (old []*Value) {

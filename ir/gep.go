@@ -130,14 +130,6 @@ func (t *Type) indexedBy(index *Value) *Type {
 	return nil
 }
 
-// GEPElemType returns the type that indices reach in source, or nil if they are not valid for it.
-func GEPElemType(source *Type, indices []*Value) *Type {
-	for i := 1; i < len(indices) && source != nil; i++ {
-		source = source.indexedBy(indices[i])
-	}
-	return source
-}
-
 // GEPResultType returns the type of a getelementptr: a vector of pointers if any operand is a vector.
 func GEPResultType(base *Value, indices []*Value) *Type {
 	for _, index := range indices {

@@ -44,12 +44,6 @@ func ParseOrdering(keyword string) (Ordering, bool) {
 	return parseKeyword[Ordering](orderingNames, keyword)
 }
 
-// Acquires reports whether o is at least acquire.
-func (o Ordering) Acquires() bool { return o == Acquire || o >= AcqRel }
-
-// Releases reports whether o is at least release.
-func (o Ordering) Releases() bool { return o >= Release }
-
 // An RMWOp is the operation of an atomicrmw.
 type RMWOp uint8
 

@@ -101,7 +101,7 @@ func (p *Printer) nodeBody(n *Metadata) {
 
 func (p *Printer) expression(elements []uint64) {
 	end := 0
-	if di.ValidExpression(elements) {
+	if di.IsValidExpression(elements) {
 		for at, op := range di.Operations(elements) {
 			p.comma(at)
 			p.buf = di.Ops.Append(p.buf, op[0])

@@ -67,9 +67,6 @@ func (r *Record) InsertAfter(instr *Value) {
 	r.link(list, list.first)
 }
 
-// InsertBeforeRecord puts r directly before another record, which is in a block.
-func (r *Record) InsertBeforeRecord(other *Record) { r.link(other.holder, other) }
-
 // AppendRecord puts r at the end of a block that has no terminator yet. It will stand before the
 // next instruction that is appended.
 func (b *Block) AppendRecord(r *Record) { r.link(b.label.ensureRecordList(), nil) }

@@ -29,7 +29,7 @@ func (u *Use) Block() *Block {
 
 // IsLinked reports whether u is properly in its value's use list, or that value keeps none. Only a
 // fault in a pass can make it false.
-func (u *Use) IsLinked() bool {
+func (internals) IsLinked(u *Use) bool {
 	if u.link == nil {
 		return u.value != nil && !u.value.IsLocal()
 	}

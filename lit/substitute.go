@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ir-opt/iropt/internal/shellword"
 )
 
 // Limits on one RUN line, against definitions that multiply each other.
@@ -172,7 +174,7 @@ func (e *expander) writeCode(code string) {
 
 // writeText appends text so that the shell takes it literally where it stands.
 func (e *expander) writeText(text string) {
-	switch quoted := Quote(text); {
+	switch quoted := shellword.Quote(text); {
 	case quoted == text:
 		e.writeCode(text)
 	case e.quote == 0:
@@ -181,13 +183,4 @@ func (e *expander) writeText(text string) {
 		mark := string(e.quote)
 		e.writeCode(mark + quoted + mark)
 	}
-}
-
-// Quote returns text as one word for a POSIX shell.
-func Quote(text string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_"
-	if text != "" && strings.Trim(text, plain) == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

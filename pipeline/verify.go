@@ -6,6 +6,7 @@ import (
 
 	"github.com/ir-opt/iropt/analysis/verify"
 	"github.com/ir-opt/iropt/internal/parallel"
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/debuginfo"
 )
@@ -110,9 +111,9 @@ func verifyEach(c *Context, e *Execution, run func() Change) Change {
 	return change
 }
 
-func fingerprint(functions []*ir.Function) (sum ir.Fingerprint) {
+func fingerprint(functions []*ir.Function) (sum private.Fingerprint) {
 	for _, f := range functions {
-		fp := f.Fingerprint()
+		fp := private.IR.Fingerprint(f)
 		sum.CFG += fp.CFG
 		sum.All += fp.All
 	}

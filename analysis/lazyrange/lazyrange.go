@@ -10,7 +10,7 @@
 //
 // What is remembered stays true when instructions or blocks are added or erased, when a value is replaced
 // by its equal, and when edges are removed or made to bypass a block. After other edits a pass calls
-// [Ranges.ForgetBlock], [Ranges.ForgetValue] or [Ranges.Clear].
+// [Ranges.ForgetBlock] or [Ranges.Clear].
 package lazyrange
 
 import (
@@ -62,14 +62,6 @@ func (r *Ranges) Clear() {
 
 // ForgetBlock forgets what is known in a block that has a new way in, or code from its predecessor.
 func (r *Ranges) ForgetBlock(b *ir.Block) { *r.blockEpochs.At(b)++ }
-
-// ForgetValue forgets what is known of an instruction that has changed, but not of its users.
-func (r *Ranges) ForgetValue(v *ir.Value) {
-	if v.ID() != 0 {
-		info := r.values.At(v)
-		*info = valueInfo{epoch: info.epoch + 1}
-	}
-}
 
 // HasRange reports whether v has a type whose ranges can be asked for.
 func HasRange(v *ir.Value) bool { return v.Type().Scalar().IsInt() || v.Type().IsPointer() }

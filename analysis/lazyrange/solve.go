@@ -16,7 +16,6 @@ const (
 
 // valueInfo is what holds of a value in every block.
 type valueInfo struct {
-	epoch     uint32
 	defined   rangeID
 	isDefined bool // defined is set, if only to the full range while it is being found
 	isScanned bool
@@ -110,7 +109,7 @@ func (r *Ranges) walk(v *ir.Value, b *ir.Block, defined constrange.Range) constr
 	if v.Block() == b || b.IsEntry() {
 		return defined
 	}
-	key := key{value: int32(v.ID()), block: int32(b.ID()), epoch: r.values.Get(v).epoch + r.blockEpochs.Get(b)}
+	key := key{value: int32(v.ID()), block: int32(b.ID()), epoch: r.blockEpochs.Get(b)}
 	if id, ok := r.known.lookup(key); ok {
 		return r.known.get(id, defined)
 	}

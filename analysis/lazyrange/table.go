@@ -2,7 +2,7 @@ package lazyrange
 
 import "github.com/ir-opt/iropt/ir/constrange"
 
-// A key names a value in a block. Forgetting either raises the epoch, which leaves old entries unused.
+// A key names a value in a block. Forgetting the block raises the epoch, which leaves old entries unused.
 type key struct {
 	value, block int32
 	epoch        uint32

@@ -66,14 +66,6 @@ func (v Verdict) String() string {
 	return [...]string{"unknown", "only tested", "proved", "refuted"}[v]
 }
 
-// A Counterexample is an input on which the target does what the source cannot. Its String
-// method lays out its fields: Reason says what differs, Inputs are the arguments and then what was read
-// of memory and of calls, and Source and Target say what each function does.
-type Counterexample = witness.Counterexample
-
-// An Input is an argument, or a part of memory, in a [Counterexample]. Its Name and Value are text.
-type Input = witness.Input
-
 // A Result is a verdict with its grounds.
 type Result struct {
 	Verdict        Verdict
@@ -190,13 +182,13 @@ func (c *Checker) CheckReading(ctx context.Context, source, target *ir.Function,
 	tried := trial.Run(ctx, source, target, trial.Options{
 		Trials: max(c.options.Trials, 0), NoUndef: c.options.NoUndef, CalleesWrite: c.options.CalleesWrite, Readable: readable,
 	})
-	r := Result{Inputs: tried.Agreed, Counterexample: tried.Counterexample}
+	r := Result{Inputs: tried.Agreed, Counterexample: published(tried.Counterexample)}
 	if r.Counterexample != nil {
 		r.Verdict = Refuted
 		return r
 	}
-	var err error
-	switch r.Counterexample, err = c.prove(ctx, source, target); {
+	found, err := c.prove(ctx, source, target)
+	switch r.Counterexample = published(found); {
 	case r.Counterexample != nil:
 		r.Verdict = Refuted
 	case err == nil:
@@ -211,7 +203,7 @@ func (c *Checker) CheckReading(ctx context.Context, source, target *ir.Function,
 	return r
 }
 
-func (c *Checker) prove(ctx context.Context, source, target *ir.Function) (*Counterexample, error) {
+func (c *Checker) prove(ctx context.Context, source, target *ir.Function) (*witness.Counterexample, error) {
 	if c.noSolver != nil {
 		return nil, c.noSolver
 	}

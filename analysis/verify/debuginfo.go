@@ -174,7 +174,7 @@ func (c *Checker) checkRecordValue(v *ir.Value) {
 }
 
 func (c *Checker) checkRecordExpression(n *ir.Metadata) {
-	c.requireDebug(n, n.Is(di.Expression) && di.ValidExpression(n.Ints()), "a debug record needs a well-formed DIExpression")
+	c.requireDebug(n, n.Is(di.Expression) && di.IsValidExpression(n.Ints()), "a debug record needs a well-formed DIExpression")
 }
 
 func (c *Checker) checkFragment(variable, expression *ir.Metadata) {

@@ -20,7 +20,7 @@ func (c *Checker) checkDebugNode(n *ir.Metadata) {
 			c.requireDebug(n, c.owner(n) != nil, "scopes and inlined calls must lead out to a subprogram")
 		}
 	case di.Expression:
-		c.requireDebug(n, di.ValidExpression(n.Ints()), "the expression is not well formed")
+		c.requireDebug(n, di.IsValidExpression(n.Ints()), "the expression is not well formed")
 	case di.GlobalVariableExpression:
 		c.checkFragment(n.Ref(di.FieldVar), n.Ref(di.FieldExpr))
 	case di.Subrange, di.GenericSubrange:

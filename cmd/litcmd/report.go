@@ -10,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/ir-opt/iropt/cmd/internal/files"
+	"github.com/ir-opt/iropt/internal/shellword"
 	"github.com/ir-opt/iropt/lit"
 )
 
@@ -96,12 +97,12 @@ func (r *reporter) repeatCommand(test lit.Test) string {
 		words = append(words, fmt.Sprint("-timeout=", r.runner.Timeout))
 	}
 	if r.runner.Features != nil {
-		words = append(words, lit.Quote("-features="+strings.Join(r.runner.Features, ",")))
+		words = append(words, shellword.Quote("-features="+strings.Join(r.runner.Features, ",")))
 	}
 	if strings.HasPrefix(test.Name, "-") {
 		words = append(words, "--")
 	}
-	return strings.Join(append(words, lit.Quote(test.Name)), " ")
+	return strings.Join(append(words, shellword.Quote(test.Name)), " ")
 }
 
 func (r *reporter) summarize() {

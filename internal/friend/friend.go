@@ -13,3 +13,10 @@ type Slots[Type, Global, AttrSet, Block any] struct {
 	Nodes   []int32           // one more than each node's number, by the node's ID
 	Labels  map[*Block]string // the operand form of each block whose address is taken
 }
+
+// A Fingerprint sums up a function as it is in memory now. If two taken in one process differ, the
+// function was edited between them; if they are equal, it almost surely was not. Names do not count.
+type Fingerprint struct {
+	CFG uint64 // the blocks and the edges
+	All uint64
+}

@@ -13,5 +13,8 @@ var IR = ir.Internals(friend.Key{})
 // Slots are the numbers by which the text of a whole module refers to what has no name.
 type Slots = friend.Slots[ir.Type, ir.Global, ir.AttrSet, ir.Block]
 
+// A Fingerprint tells whether a function has been edited.
+type Fingerprint = friend.Fingerprint
+
 // NumOpcodes is the length of a table indexed by opcode.
 const NumOpcodes = ir.OpIFunc + 1

@@ -25,14 +25,6 @@ func ExprOf(n *ir.Metadata) Expr { return n.Ints() }
 // Node returns the DIExpression of e.
 func (e Expr) Node(m *ir.Module) *ir.Metadata { return m.MDNode(di.Expression, nil, e) }
 
-// Subprogram returns the function that encloses a location, local scope, variable or label, or nil.
-func Subprogram(n *ir.Metadata) *ir.Metadata {
-	for n != nil && !n.Is(di.Subprogram) {
-		n = n.Ref(di.FieldScope)
-	}
-	return n
-}
-
 // VariableBits returns the size of a source variable, if its type gives one.
 func VariableBits(variable *ir.Metadata) (bits uint64, ok bool) {
 	const budget = 1000 // types are not checked for cycles

@@ -143,7 +143,7 @@ func (e Expr) WithFragment(offset, size uint64) (Expr, bool) {
 // Simplify returns e with neighbouring operations on constants combined, so that it does not grow with each
 // instruction that is folded into it.
 func (e Expr) Simplify() Expr {
-	if !di.ValidExpression(e) {
+	if !di.IsValidExpression(e) {
 		return e
 	}
 	result := make(Expr, 0, len(e))

@@ -65,7 +65,7 @@ func salvageValues(r *ir.Record, v *ir.Value) bool {
 	if len(c.ops) > 0 && r.Kind != ir.RecordDeclare {
 		e = e.AsValue()
 	}
-	if e = e.Simplify(); len(e) > maxExprElements || !di.ValidExpression(e) {
+	if e = e.Simplify(); len(e) > maxExprElements || !di.IsValidExpression(e) {
 		return false
 	}
 	if r.Expression = e.Node(v.Module()); r.IsList() || len(c.extra) > 0 {

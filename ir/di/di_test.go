@@ -84,8 +84,8 @@ func TestValidExpression(t *testing.T) {
 		{[]uint64{OpDeref, OpEntryValue, 1}, false},
 		{[]uint64{0x96}, false},
 	} {
-		if got := ValidExpression(c.elements); got != c.want {
-			t.Errorf("ValidExpression(%v) = %t", c.elements, got)
+		if got := IsValidExpression(c.elements); got != c.want {
+			t.Errorf("IsValidExpression(%v) = %t", c.elements, got)
 		}
 	}
 }

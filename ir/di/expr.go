@@ -30,9 +30,9 @@ func Operations(elements []uint64) iter.Seq2[int, []uint64] {
 	}
 }
 
-// ValidExpression reports whether elements are a well-formed expression. As in LLVM, whatever follows a register or an
+// IsValidExpression reports whether elements are a well-formed expression. As in LLVM, whatever follows a register or an
 // entry value is taken on trust.
-func ValidExpression(elements []uint64) bool {
+func IsValidExpression(elements []uint64) bool {
 	end := 0
 	for i, op := range Operations(elements) {
 		end = i + len(op)

@@ -64,24 +64,6 @@ func ParseKind(keyword string) (Kind, bool) {
 	return 0, false
 }
 
-// IsNode reports whether metadata of this kind is a node, as opposed to a string or a value.
-func (k Kind) IsNode() bool { return k >= Tuple }
-
-// IsType reports whether nodes of this kind describe a source type.
-func (k Kind) IsType() bool { return BasicType <= k && k <= SubroutineType }
-
-// IsScope reports whether nodes of this kind can enclose a declaration.
-func (k Kind) IsScope() bool { return BasicType <= k && k <= CommonBlock }
-
-// IsLocalScope reports whether nodes of this kind are a function or a block inside one.
-func (k Kind) IsLocalScope() bool { return Subprogram <= k && k <= LexicalBlockFile }
-
-// IsVariable reports whether nodes of this kind describe a source variable.
-func (k Kind) IsVariable() bool { return k == GlobalVariable || k == LocalVariable }
-
-// IsEntry reports whether nodes of this kind stand for a tagged DWARF entry, which LLVM calls a DINode.
-func (k Kind) IsEntry() bool { return Generic <= k && k <= ImportedEntity }
-
 // Shape returns how many operands and numbers every node of this kind has. Tuple, ArgList and Generic may have further
 // operands, and Expression further numbers.
 func (k Kind) Shape() (ops, ints int) { return kinds[k].ops, kinds[k].ints }

@@ -19,7 +19,7 @@ import (
 	"github.com/ir-opt/iropt/ir"
 )
 
-// The budgets of a [Options] that gives none.
+// The budgets of [Options] that give none.
 const (
 	DefaultMaxSteps  = 100_000_000
 	DefaultMaxMemory = 256 << 20

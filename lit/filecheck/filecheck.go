@@ -1,5 +1,5 @@
 // Package filecheck verifies text against the CHECK directives of a check file,
-// in the language of LLVM 22's FileCheck. docs/testing.md describes it.
+// in the language of LLVM 22's FileCheck. docs/filecheck.md describes it.
 //
 // [Check] is the short way in. [Parse] and [Checks.Match] give warnings,
 // structured diagnostics and the annotated input as well.

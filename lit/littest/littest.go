@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/ir-opt/iropt/command"
+	"github.com/ir-opt/iropt/internal/shellword"
 	"github.com/ir-opt/iropt/internal/testtool"
 	"github.com/ir-opt/iropt/lit"
 )
@@ -51,7 +52,7 @@ func Run(t *testing.T, dir string, commands map[string]command.Func) {
 			case result.Status == lit.Unsupported:
 				t.Skip(result.Reason)
 			case result.Status.Failed():
-				t.Errorf("%s: %s\n%s\nTo repeat: go test -run %s", result.Status, result.Reason, result.Log, lit.Quote(pattern(t.Name())))
+				t.Errorf("%s: %s\n%s\nTo repeat: go test -run %s", result.Status, result.Reason, result.Log, shellword.Quote(pattern(t.Name())))
 			}
 		})
 	}

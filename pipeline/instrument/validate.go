@@ -51,7 +51,7 @@ func (v *Validator) Counts() (proved, tested, skipped int) {
 // A snapshot is a function as it was before a pass.
 type snapshot struct {
 	function    *ir.Function
-	fingerprint ir.Fingerprint
+	fingerprint private.Fingerprint
 	copy        *ir.Function // nil if the change cannot be validated
 }
 
@@ -68,7 +68,7 @@ func (v *Validator) Hook(c *pipeline.Context, e *pipeline.Execution, run func() 
 		if c.Failed() || c.Cancelled() {
 			break
 		}
-		if f := s.function; f.InModule() && !f.IsDeclaration() && f.Fingerprint() != s.fingerprint {
+		if f := s.function; f.InModule() && !f.IsDeclaration() && private.IR.Fingerprint(f) != s.fingerprint {
 			v.validate(c, e, s)
 		}
 	}
@@ -76,7 +76,7 @@ func (v *Validator) Hook(c *pipeline.Context, e *pipeline.Execution, run func() 
 }
 
 func takeSnapshot(c *pipeline.Context, f *ir.Function, skip bool) snapshot {
-	s := snapshot{function: f, fingerprint: f.Fingerprint()}
+	s := snapshot{function: f, fingerprint: private.IR.Fingerprint(f)}
 	for b := range f.Blocks() {
 		skip = skip || b.IsAddressTaken() // the addresses would not lead into the copy
 	}

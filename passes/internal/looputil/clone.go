@@ -67,8 +67,6 @@ func isUnique(l *cfg.Loop, v *ir.Value) bool {
 // loop in parent. The copy leaves to the same exits, whose phis get entries for it. The caller must
 // then make it entered by way of idom, and mend the phis of its header. The analyses are updated as if
 // that had been done and l were still entered too.
-//
-// To copy one iteration, give l as the parent, rewire the back edges, and [cfg.Loops.Dissolve] the copy.
 func (e *Editor) CloneLoop(cloner *ir.Cloner, l, parent *cfg.Loop, idom, at *ir.Block) *cfg.Loop {
 	blocks := e.InOrder(l)
 	cloner.Blocks(idom.Function(), at, blocks)

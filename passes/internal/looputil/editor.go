@@ -98,7 +98,7 @@ func (e *Editor) Shallow() []*cfg.Loop {
 func (e *Editor) Simplified() iter.Seq[*cfg.Loop] {
 	return func(yield func(*cfg.Loop) bool) {
 		for _, l := range e.Shallow() {
-			if !l.IsRemoved() && l.IsSimplified() && !yield(l) {
+			if l.IsSimplified() && !yield(l) {
 				return
 			}
 		}

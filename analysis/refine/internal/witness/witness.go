@@ -3,32 +3,18 @@ package witness
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/ir-opt/iropt/ir"
 )
 
-// A Counterexample is an input on which the target does what the source cannot.
+// A Counterexample is what package refine publishes under that name.
 type Counterexample struct {
-	Reason string  // what differs
-	Inputs []Input // the arguments, then what was read of memory and of calls
-	Source string  // what the source does; if it has a choice, one of the possibilities
-	Target string
+	Reason, Source, Target string
+	Inputs                 []Input
 }
 
 // An Input is a named part of the world that a function runs in.
 type Input struct{ Name, Value string }
-
-// String lays the counterexample out over several lines, without a final newline.
-func (c *Counterexample) String() string {
-	var text strings.Builder
-	text.WriteString(c.Reason + "\n")
-	for _, input := range c.Inputs {
-		fmt.Fprintf(&text, "  %s = %s\n", input.Name, input.Value)
-	}
-	fmt.Fprintf(&text, "  source: %s\n  target: %s", c.Source, c.Target)
-	return text.String()
-}
 
 // The reasons for a counterexample.
 const (
