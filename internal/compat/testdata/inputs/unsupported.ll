@@ -1,0 +1,6 @@
+declare void @elsewhere()
+
+define i32 @main() {
+  call void @elsewhere()
+  ret i32 0
+}
