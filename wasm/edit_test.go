@@ -53,6 +53,18 @@ func TestBuilderCountsLabels(t *testing.T) {
 	}
 }
 
+func TestInstrsOfTablesAndSegments(t *testing.T) {
+	m := parse(t, `(table 1 funcref) (table 1 funcref) (table 1 funcref) (memory 1) (elem func) (elem func) (data "") (data "")
+		(func unreachable table.size 2 table.copy 1 2 table.init 2 1 elem.drop 1 memory.init 1 data.drop 1)`)
+	want := []wasm.Instr{
+		wasm.Plain(wasm.OpUnreachable), wasm.TableInstr(wasm.OpTableSize, 2), wasm.TableCopy(1, 2), wasm.TableInit(2, 1), wasm.ElemDrop(1),
+		wasm.DataInstr(wasm.OpMemoryInit, 1), wasm.DataInstr(wasm.OpDataDrop, 1), wasm.Plain(wasm.OpEnd),
+	}
+	if got := m.Funcs.At(0).Code; !slices.Equal(got, want) {
+		t.Errorf("decoded %v, built %v", got, want)
+	}
+}
+
 func TestEncodeRefusesBadEdits(t *testing.T) {
 	var other wasm.Body
 	for reason, edit := range map[string]func(*wasm.Module, *wasm.Func){
