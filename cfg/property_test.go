@@ -67,6 +67,30 @@ func TestDominators(t *testing.T) {
 	})
 }
 
+func TestPostorder(t *testing.T) {
+	randcfg.Check(t, func(t *rapid.T, f *ir.Function, blocks []*ir.Block) {
+		post := cfg.NewPostDomTree(f)
+		order := slices.Collect(post.Postorder())
+		for _, b := range blocks {
+			if at := slices.Index(order, b); at < 0 || slices.Contains(order[:at], post.IDom(b)) {
+				t.Fatalf("%s is missing, or after its post-dominator", b.Name())
+			}
+		}
+	})
+}
+
+func TestCriticalEdges(t *testing.T) {
+	randcfg.Check(t, func(t *rapid.T, f *ir.Function, blocks []*ir.Block) {
+		for _, b := range blocks {
+			for i := range b.NumSuccs() {
+				if want := b.NumSuccs() > 1 && b.Succ(i).NumPreds() > 1; cfg.IsCriticalEdge(b, i) != want {
+					t.Fatalf("edge %d of %s: want %v", i, b.Name(), want)
+				}
+			}
+		}
+	})
+}
+
 func TestFrontiers(t *testing.T) {
 	var frontiers cfg.Frontiers
 	randcfg.Check(t, func(t *rapid.T, f *ir.Function, blocks []*ir.Block) {

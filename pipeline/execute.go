@@ -77,6 +77,7 @@ type PassError struct {
 	Err       error
 }
 
+// Error names the pass and what it ran on, where those are known, and then the fault.
 func (e *PassError) Error() string {
 	if e.Pass == "" {
 		return fmt.Sprintf("a pass %s; -verify-each tells which\n%v", e.Fault, e.Err)
@@ -84,6 +85,7 @@ func (e *PassError) Error() string {
 	return fmt.Sprintf("the pass '%s' %s on %s\n%v", e.Pass, e.Fault, e.Unit, e.Err)
 }
 
+// Unwrap returns Err.
 func (e *PassError) Unwrap() error { return e.Err }
 
 // Blame fails the run with a [*PassError] for the execution, unless err is nil.
