@@ -133,9 +133,13 @@ func (v *Value) ReplaceOperand(old, with *Value) {
 
 // SwapOperands exchanges the first two operands, and swaps the condition of a comparison to match.
 func (v *Value) SwapOperands() {
-	first, second := v.Operand(0), v.Operand(1)
-	v.SetOperand(0, second)
-	v.SetOperand(1, first)
+	first, second := v.use(0), v.use(1)
+	x, y := first.value, second.value
+	first.unlink()
+	second.unlink()
+	first.attach(y)
+	second.attach(x)
+	v.settled = v.settled && v.op.IsCommutative() && !x.IsConstant() && !y.IsConstant()
 	if v.op.IsCompare() {
 		v.SetPredicate(v.Predicate().Swapped())
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/fold"
+	"github.com/ir-opt/iropt/ir/intrinsic"
 	"github.com/ir-opt/iropt/ir/target"
 	"github.com/ir-opt/iropt/passes/instcombine/internal/rules"
 	"github.com/ir-opt/iropt/passes/internal/local"
@@ -118,13 +119,25 @@ func (c *combiner) gather() {
 			if c.isTriviallyDead(v) {
 				local.Erase(v)
 				c.removed++
-			} else if c.skips && (v.Op().IsPure() || v.Op() == ir.OpLoad) && private.IR.IsSettled(v) {
+			} else if c.skips && isLocalMatter(v) && private.IR.IsSettled(v) {
 				c.generations.Set(v, 1)
 			} else {
 				c.ahead = append(c.ahead, v)
 			}
 		}
 		c.ahead = append(c.ahead, b.Label())
+	}
+}
+
+// isLocalMatter reports whether the rewrites of v that matter depend only on v and its operands.
+func isLocalMatter(v *ir.Value) bool {
+	switch op := v.Op(); op {
+	case ir.OpLoad, ir.OpStore:
+		return true
+	case ir.OpCall:
+		return !v.Type().IsPointer() && !v.IsAssumeLike() && v.Intrinsic() != intrinsic.StackRestore
+	default:
+		return op.IsPure()
 	}
 }
 

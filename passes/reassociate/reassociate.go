@@ -183,6 +183,11 @@ func (r *regrouper) build(terms []term) *ir.Value {
 		return r.identity()
 	}
 	r.sort(terms)
+	// instcombine would move a constant to the end again, unless licm takes it out of a loop first.
+	if len(terms) > 2 && terms[0].value.IsConstant() && terms[1].value.Block() == r.root.Block() {
+		constant := terms[0]
+		terms[copy(terms, terms[1:])] = constant
+	}
 	total, subtract := terms[0], ir.OpSub
 	if r.op == ir.OpFAdd {
 		subtract = ir.OpFSub

@@ -33,6 +33,7 @@ type lifter struct {
 
 	derived   ir.ValueMap[derived]
 	underived derived // stands in for that of a constant
+	fields    [256]field
 	checks    []*ir.Value
 	dom       cfg.DomTree
 	promoter  ssa.Promoter

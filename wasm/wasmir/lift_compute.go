@@ -86,10 +86,8 @@ func (l *lifter) mayTrap(op wasm.Op) bool {
 func (l *lifter) numeric(c counterpart, args []*ir.Value, result *ir.Type) *ir.Value {
 	x := args[0]
 	switch {
-	case c.op == ir.OpICmp && x.IsConstant():
-		return l.b.Cmp(c.predicate.Swapped(), args[1], x)
 	case c.op == ir.OpICmp:
-		return l.b.Cmp(c.predicate, x, args[1])
+		return l.compare(c.predicate, x, args[1])
 	case c.op == ir.OpFNeg:
 		return l.b.FNeg(x)
 	case c.op == ir.OpTrunc || c.op == ir.OpZExt:
@@ -175,13 +173,36 @@ func (l *lifter) pointerTo(address *ir.Value, offset, size uint64) *ir.Value {
 		check.SetTail(ir.Tail)
 		l.checks = append(l.checks, check.Value)
 	}
+	if offset == 0 && address.Op() == ir.OpAdd && address.Operand(1).Op() == ir.OpConstInt {
+		return l.field(l.pointerAt(address.Operand(0)), address.Operand(1), 0)
+	} else if offset == 0 {
+		return l.pointerAt(address)
+	}
+	return l.field(l.pointerAt(address), ir.ConstUint(l.i32, offset), ir.NUW)
+}
+
+func (l *lifter) pointerAt(address *ir.Value) *ir.Value {
+	d := l.derivedFrom(address)
 	if d.pointer == nil {
 		d.pointer = l.b.PtrAdd(l.memory, address)
 	}
-	if offset == 0 {
-		return d.pointer
+	return d.pointer
+}
+
+// A field is a pointer plus a constant.
+type field struct {
+	sum     *ir.Value
+	stretch int
+}
+
+// field returns pointer + offset, which it has often made a moment ago.
+func (l *lifter) field(pointer, offset *ir.Value, flags ir.Flags) *ir.Value {
+	bytes, _ := offset.Uint64()
+	recent := &l.fields[(bytes/4+31*uint64(pointer.ID()))%uint64(len(l.fields))]
+	if v := recent.sum; recent.stretch != l.stretch || v.Operand(0) != pointer || v.Operand(1) != offset || v.Flags() != flags {
+		*recent = field{l.b.PtrAdd(pointer, offset).SetFlags(flags), l.stretch}
 	}
-	return l.b.PtrAdd(d.pointer, ir.ConstUint(l.i32, offset)).SetFlags(ir.NUW)
+	return recent.sum
 }
 
 // loadsSigned tells the narrow loads apart, which the binary format lists signed and unsigned in turn.

@@ -14,6 +14,8 @@ func (l *lifter) binary(op ir.Opcode, x, y *ir.Value) *ir.Value {
 		return l.offset(x, c)
 	} else if known && op == ir.OpSub {
 		return l.offset(x, -c)
+	} else if known && op == ir.OpAnd && x.Op() == ir.OpZExt && ^c<<(64-x.Operand(0).Type().Width()) == 0 {
+		return x
 	}
 	return l.b.Binary(op, x, y)
 }
@@ -69,6 +71,28 @@ func (l *lifter) isZero(x *ir.Value) *ir.Value {
 		return l.b.Not(x)
 	}
 	return l.b.Cmp(ir.EQ, x, ir.Zero(x.Type()))
+}
+
+func (l *lifter) compare(pred ir.Predicate, x, y *ir.Value) *ir.Value {
+	if x.IsConstant() {
+		pred, x, y = pred.Swapped(), y, x
+	}
+	if pred == ir.EQ && y.IsZero() {
+		return l.isZero(x)
+	}
+	if x.Op() == ir.OpZExt && !pred.IsSigned() {
+		narrow := x.Operand(0)
+		c, known := y.Uint64()
+		switch {
+		case pred == ir.NE && y.IsZero() && narrow.Type().IsBool():
+			return narrow
+		case known && c>>narrow.Type().Width() == 0:
+			x, y = narrow, ir.ConstUint(narrow.Type(), c)
+		case y.Op() == ir.OpZExt && y.Operand(0).Type() == narrow.Type():
+			x, y = narrow, y.Operand(0)
+		}
+	}
+	return l.b.Cmp(pred, x, y)
 }
 
 // popCondition returns a boolean for the top of the stack, and whether it is the opposite of that.
