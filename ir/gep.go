@@ -79,9 +79,10 @@ func (t *Type) step(index *Value, first bool) GEPStep {
 // at the index width, as the address does.
 func (g GEP) ConstOffset() (offset int64, ok bool) {
 	if source := g.SourceType(); g.NumOperands() == 2 && !source.scalable && g.typ.kind == PointerType { // the canonical form
-		index, ok := g.Operand(1).Int64()
-		if ok {
+		if index, ok := g.Operand(1).Int64(); ok {
 			return g.typ.wrapOffset(index * int64(source.size))
+		} else if g.Operand(1).IsLocal() {
+			return 0, false
 		}
 	}
 	for _, step := range g.Steps() {

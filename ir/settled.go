@@ -4,7 +4,8 @@ package ir
 // inlined body. A mark lets those passes skip it. It is a hint: a wrong one loses an optimization.
 
 // Settle marks an instruction as one that a peephole pass has looked at and left alone. The mark goes
-// when the instruction gets another operand or loses a use. A clone has none.
+// when the instruction gets another operand or is left with one use or none, and when a call loses a use.
+// A clone has none.
 func (internals) Settle(v *Value) { v.settled = true }
 
 // IsSettled reports whether v has the mark of Settle, and so has each instruction that it uses.

@@ -38,15 +38,14 @@ func (internals) IsLinked(u *Use) bool {
 
 // Set makes u a use of v.
 func (u *Use) Set(v *Value) {
-	if u.link != nil {
-		u.value.settled = false
-	} else {
-		u.constantChanged()
-	}
 	if u.user != nil {
 		u.user.settled = false
 	}
-	u.unlink()
+	if old := u.value; u.link == nil {
+		u.constantChanged()
+	} else if u.unlink(); old.uses == nil || old.uses.next == nil || old.op == OpCall {
+		old.settled = false
+	}
 	u.attach(v)
 }
 

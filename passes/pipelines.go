@@ -49,7 +49,7 @@ func (l level) inline() string {
 // again with each caller that it is inlined into, so it repeats few passes.
 func (l level) simplify() string {
 	return list(
-		"sroa, early-cse<memssa;shallow>, simplifycfg<switch-range-to-icmp>, instcombine<only-changed>",
+		"sroa, early-cse<memssa;shallow>, simplifycfg<switch-range-to-icmp>, instcombine<only-changed;shallow>",
 		when(l.effort >= 2, "jump-threading, correlated-propagation"),
 		"simplifycfg<switch-range-to-icmp>, reassociate",
 		"licm<no-allowspeculation>", l.rotate(), "licm", "simple-loop-unswitch"+when(l.effort >= 3, "<nontrivial>"),
@@ -58,7 +58,7 @@ func (l level) simplify() string {
 		"sroa",
 		when(l.effort >= 2, "gvn<shallow>"),
 		when(l.effort >= 3, "sccp"),
-		"memcpyopt, dse, coro-elide, instcombine<only-changed>",
+		"memcpyopt, dse, coro-elide, instcombine<only-changed;shallow>",
 		when(l.effort >= 2, "jump-threading"),
 		"adce, simplifycfg<switch-range-to-icmp;hoist-common-insts;sink-common-insts>",
 	)
@@ -71,7 +71,7 @@ func (l level) finish() string {
 			"lower-constant-intrinsics, tailcallelim",
 			"licm", l.rotate(), "loop-deletion, loop-unroll<"+l.name+">",
 			"simplifycfg<forward-switch-cond;switch-range-to-icmp;switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>",
-			"instcombine<only-changed>, simplifycfg<switch-range-to-icmp>",
+			"instcombine<only-changed;shallow>, simplifycfg<switch-range-to-icmp>",
 		)+")",
 		"globaldce, constmerge",
 	)

@@ -110,8 +110,18 @@ func (a *address) addGEP(gep ir.GEP) bool {
 		a.sinks = a.sinks || a.wraps
 		return true
 	}
-	sum := *a
 	rises := noWrap && gep.HasFlags(ir.NUW)
+	if source := gep.SourceType(); a.numTerms == 0 && gep.NumIndices() == 1 && source.HasFixedSize() && source.Size() != 0 {
+		// The commonest case can be undone without a copy.
+		offset, wraps := a.offset, a.wraps
+		if !a.addIndex(gep.Operand(1), int64(source.Size()), signExtended, rises, maxIndexDepth) {
+			a.offset, a.wraps, a.numTerms = offset, wraps, 0
+			return false
+		}
+		a.base, a.wraps, a.sinks = gep.Pointer(), a.wraps || !noWrap, a.sinks || !rises
+		return true
+	}
+	sum := *a
 	for _, step := range gep.Steps() {
 		switch {
 		case step.Scalable:
@@ -239,4 +249,29 @@ func (o Oracle) subtract(a, b *address) bool {
 		}
 	}
 	return true
+}
+
+// nearDistance returns a - b if the two are one pointer, each with at most one constant offset. That is
+// how most pairs of addresses in one object look, and it spares taking them apart.
+func (o Oracle) nearDistance(a, b *ir.Value) (bytes int64, ok bool) {
+	x, y := a, b
+	if x.Op() == ir.OpGEP && x.Operand(x.NumOperands()-1).IsConstant() {
+		x = x.Operand(0)
+	}
+	if y.Op() == ir.OpGEP && y.Operand(y.NumOperands()-1).IsConstant() {
+		y = y.Operand(0)
+	}
+	if x != y || !x.IsLocal() || o.varies(x) {
+		return 0, false
+	}
+	offset := func(v *ir.Value) (int64, bool) {
+		if v == x {
+			return 0, true
+		}
+		bytes, ok := ir.GEP{Value: v}.ConstOffset()
+		return bytes, ok && -1<<14 < bytes && bytes < 1<<14 && v.Type().IsPointer()
+	}
+	from, fromOK := offset(b)
+	to, toOK := offset(a)
+	return to - from, fromOK && toOK && a.Type().IndexType().Width() >= 16
 }

@@ -132,6 +132,11 @@ func (o Oracle) Alias(a, b Location) Result {
 	if a.Ptr == b.Ptr && !o.varies(a.Ptr) && !a.Ptr.IsUndefOrPoison() {
 		return Must
 	}
+	if distance, ok := o.nearDistance(a.Ptr, b.Ptr); ok {
+		if r := overlapAt(distance, a.Size, b.Size); r != May {
+			return r
+		}
+	}
 	x, y := Object(a.Ptr), Object(b.Ptr)
 	if o.distinct(x, y) {
 		return No
@@ -177,6 +182,9 @@ func (o Oracle) SameAddress(a, b *ir.Value) bool {
 func (o Oracle) Distance(a, b *ir.Value) (bytes int64, ok bool) {
 	if a == b && !o.varies(a) {
 		return 0, true
+	}
+	if bytes, ok = o.nearDistance(a, b); ok {
+		return bytes, true
 	}
 	var x, y address
 	x.start(a)

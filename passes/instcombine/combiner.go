@@ -25,12 +25,13 @@ const (
 
 // A combiner is one worker's state for a sweep over a function.
 type combiner struct {
-	ctx     *pipeline.Context
-	f       *ir.Function
-	library *target.Library
-	sinks   bool
-	skips   bool // what is settled
-	traces  bool
+	ctx       *pipeline.Context
+	f         *ir.Function
+	library   *target.Library
+	sinks     bool
+	skips     bool // what is settled
+	isShallow bool
+	traces    bool
 
 	// These stand just before the instruction that is being visited.
 	b        ir.Builder
@@ -69,6 +70,7 @@ func (c *combiner) reset(ctx *pipeline.Context, f *ir.Function) {
 	}
 	c.ctx, c.f, c.library = ctx, f, ctx.Target().Library
 	c.sinks, c.skips, c.traces = sinkCode.Get(ctx), onlyChanged.Get(ctx), ctx.WantsRemarks()
+	c.isShallow = shallow.Get(ctx)
 	c.facts = values.At(ctx.Cache, nil).Using(&c.memo)
 	c.memo.Forget()
 	c.ahead, c.fresh = c.ahead[:0], c.fresh[:0]

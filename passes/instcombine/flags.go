@@ -22,6 +22,9 @@ func (c *combiner) provedFlags(v *ir.Value, wanted ir.Flags) (flags ir.Flags) {
 	x := v.Operand(0)
 	switch op := v.Op(); op {
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl:
+		if c.isShallow && op != ir.OpSub && !x.Op().IsCast() && c.facts.KnownBits(x).IsUnknown() {
+			return 0
+		}
 		for _, noWrap := range [...]ir.Flags{ir.NUW, ir.NSW} {
 			if wanted.Has(noWrap) && c.facts.NeverOverflows(op, noWrap, x, v.Operand(1)) {
 				flags |= noWrap

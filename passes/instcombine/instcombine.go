@@ -15,8 +15,10 @@ var (
 		Doc: "Sweep the function up to this many times, until nothing changes."}
 	verifyFixpoint = &pipeline.Option[bool]{Param: "verify-fixpoint",
 		Doc: "Accepted and ignored: a further sweep may still find something."}
+	shallow = &pipeline.Option[bool]{Param: "shallow",
+		Doc: "Leave to other passes the no-wrap flags that only ranges prove."}
 	onlyChanged = &pipeline.Option[bool]{Param: "only-changed",
-		Doc: "Skip the computations and loads that an earlier run left alone, unless they or their operands have changed since."}
+		Doc: "Skip the instructions that an earlier run left alone, unless they or their operands have changed since."}
 	sinkCode = &pipeline.Option[bool]{Flag: "instcombine-code-sinking", Default: true,
 		Doc: "Move an instruction into the one successor that uses it."}
 )
@@ -26,7 +28,7 @@ var Pass = pipeline.FunctionPass{
 	Name:       "instcombine",
 	Doc:        "Combines instructions into fewer, simpler and more canonical ones.",
 	Run:        run,
-	Options:    []pipeline.Setting{maxIterations, verifyFixpoint, onlyChanged, sinkCode},
+	Options:    []pipeline.Setting{maxIterations, verifyFixpoint, onlyChanged, shallow, sinkCode},
 	Idempotent: true,
 }
 

@@ -109,7 +109,11 @@ func (t *threader) compareOn(e *edge, compare *ir.Value) (result *ir.Value, sett
 			truth, known = t.ranges.OnEdge(t.beforeEdge(e, base), e.from, e.to).Offset(offset).Compare(pred, constrange.Single(limit))
 		}
 	} else if x != left || y != compare.Operand(1) {
-		if c := onlyConstant(simplify.Query{}.Compare(pred, 0, x, y)); c != nil {
+		var query simplify.Query
+		if y.Op() == ir.OpConstInt { // ranges will do the searching
+			query = query.Shallow()
+		}
+		if c := onlyConstant(query.Compare(pred, 0, x, y)); c != nil {
 			return c, true
 		}
 	}

@@ -59,14 +59,15 @@ type mover struct {
 	mayThrow  bool
 	certain   certainty
 
-	eraser   local.Eraser
-	sinking  sinking
-	updater  ssa.Updater
-	members  []*ir.Value
-	loaded   ir.ValueMap[*ir.Value]
-	obstacle *ir.Value
-	tried    ir.ValueMap[bool]
-	escaped  []*ir.Value
+	eraser       local.Eraser
+	sinking      sinking
+	updater      ssa.Updater
+	members      []*ir.Value
+	loaded       ir.ValueMap[*ir.Value]
+	cellAccesses []*ir.Value
+	obstacle     *ir.Value
+	tried        ir.ValueMap[bool]
+	escaped      []*ir.Value
 }
 
 func run(c *pipeline.Context, f *ir.Function) pipeline.Change {

@@ -24,11 +24,12 @@ type cell struct {
 func (m *mover) promoteAll() {
 	m.tried.Reset()
 	m.obstacle = nil
+	m.findCellAccesses()
 	for _, v := range m.accesses {
 		if m.budget < 0 {
 			return
 		}
-		if v.Op() != ir.OpStore || !m.isCellAccess(v) || m.tried.Get(v) {
+		if v.Op() != ir.OpStore || m.tried.Get(v) || !m.isCellAccess(v) {
 			continue
 		}
 		c := m.gather(ir.Access{Value: v})
@@ -42,6 +43,17 @@ func (m *mover) promoteAll() {
 		if sinks := !others.Reads() && m.canStoreLate(&c); sinks || c.hasLoads {
 			m.c.Remark(pipeline.Passed, v, "Moving accesses to memory location out of the loop")
 			m.promote(&c, sinks)
+			m.findCellAccesses()
+		}
+	}
+}
+
+func (m *mover) findCellAccesses() {
+	m.budget -= len(m.accesses)
+	m.cellAccesses = m.cellAccesses[:0]
+	for _, v := range m.accesses {
+		if m.isCellAccess(v) {
+			m.cellAccesses = append(m.cellAccesses, v)
 		}
 	}
 }
@@ -58,9 +70,9 @@ func (m *mover) gather(store ir.Access) cell {
 	var certainAlign ir.Align
 	m.members = m.members[:0]
 	m.budget -= len(m.accesses)
-	for _, v := range m.accesses {
+	for _, v := range m.cellAccesses {
 		access := ir.Access{Value: v}
-		if !m.isCellAccess(v) || access.AccessedType() != c.typ || !isSamePointer(access.Pointer(), c.loc.Ptr) {
+		if !isSamePointer(access.Pointer(), c.loc.Ptr) || access.AccessedType() != c.typ {
 			continue
 		}
 		m.members = append(m.members, v)
@@ -80,7 +92,7 @@ func (m *mover) gather(store ir.Access) cell {
 // isSamePointer reports whether either pointer can stand for the other. Equal addresses are not enough,
 // since flags may make just one of them poison.
 func isSamePointer(a, b *ir.Value) bool {
-	return a == b || a.Op() == ir.OpGEP && b.Op() == ir.OpGEP && a.Identical(b)
+	return a == b || a.Op() == ir.OpGEP && b.Op() == ir.OpGEP && a.Operand(a.NumOperands()-1) == b.Operand(b.NumOperands()-1) && a.Identical(b)
 }
 
 func commonTags(m *ir.Module, a, b alias.Tags) alias.Tags {

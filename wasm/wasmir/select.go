@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/ir-opt/iropt/cfg"
+	"github.com/ir-opt/iropt/internal/slab"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/wasm"
 	"github.com/ir-opt/iropt/wasm/internal/codegen"
@@ -33,11 +34,12 @@ type selector struct {
 	cases     []run
 	targets   []codegen.Target
 
-	at      *codegen.Block
-	current *ir.Value
-	probes  []*probe
-	pending []*probe // those that a load here could still take the place of
-	err     error
+	at        *codegen.Block
+	current   *ir.Value
+	probes    []*probe
+	probeRoom slab.Slab[probe]
+	pending   []*probe // those that a load here could still take the place of
+	err       error
 }
 
 type blockState struct {

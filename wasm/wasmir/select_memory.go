@@ -43,7 +43,8 @@ func (s *selector) addProbe(check *ir.Value) {
 		in = wasm.MemoryInstr(wasm.OpI32Load, math.MaxUint32) // never in bounds either
 	}
 	const maxPending = 8
-	p := &probe{r, check.Block(), s.emit(in, wasm.I32, codegen.ReadsMemory|codegen.OutOfBounds, operand), offset}
+	p := s.probeRoom.New()
+	*p = probe{r, check.Block(), s.emit(in, wasm.I32, codegen.ReadsMemory|codegen.OutOfBounds, operand), offset}
 	s.probes, s.pending = append(s.probes, p), append(s.pending[max(0, len(s.pending)-maxPending):], p)
 }
 
