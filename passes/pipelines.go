@@ -51,15 +51,18 @@ func (l level) simplify() string {
 	return list(
 		"sroa, early-cse<memssa;shallow>, simplifycfg<switch-range-to-icmp>, instcombine<only-changed;shallow>",
 		when(l.effort >= 2, "jump-threading, correlated-propagation"),
-		"simplifycfg<switch-range-to-icmp>, reassociate",
-		"licm<no-allowspeculation>", l.rotate(), "licm", "simple-loop-unswitch"+when(l.effort >= 3, "<nontrivial>"),
-		when(l.effort >= 3, "simplifycfg<switch-range-to-icmp>, instcombine"),
-		"loop-idiom, indvars, loop-deletion, loop-unroll-full<"+l.name+">",
+		"simplifycfg<switch-range-to-icmp>",
+		l.loopPasses(
+			"reassociate",
+			when(l.effort >= 3, "licm<no-allowspeculation>"), l.rotate(), "licm", "simple-loop-unswitch"+when(l.effort >= 3, "<nontrivial>"),
+			when(l.effort >= 3, "simplifycfg<switch-range-to-icmp>, instcombine"),
+			"loop-idiom, indvars, loop-deletion, loop-unroll-full<"+l.name+">",
+		),
 		"sroa",
 		when(l.effort >= 2, "gvn<shallow>"),
 		when(l.effort >= 3, "sccp"),
 		"memcpyopt, dse, coro-elide, instcombine<only-changed;shallow>",
-		when(l.effort >= 2, "jump-threading"),
+		when(l.effort >= 3, "jump-threading"),
 		"adce, simplifycfg<switch-range-to-icmp;hoist-common-insts;sink-common-insts>",
 	)
 }
@@ -69,12 +72,20 @@ func (l level) finish() string {
 	return list(
 		"function("+list(
 			"lower-constant-intrinsics, tailcallelim",
-			"licm", l.rotate(), "loop-deletion, loop-unroll<"+l.name+">",
+			l.loopPasses("licm", l.rotate(), "loop-deletion, loop-unroll<"+l.name+">"),
 			"simplifycfg<forward-switch-cond;switch-range-to-icmp;switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>",
 			"instcombine<only-changed;shallow>, simplifycfg<switch-range-to-icmp>",
 		)+")",
 		"globaldce, constmerge",
 	)
+}
+
+// loopPasses lists passes that a level for speed runs for speed alone. They hardly ever make code smaller.
+func (l level) loopPasses(parts ...string) string {
+	if l.forSize {
+		return list(parts...)
+	}
+	return "for-speed(" + list(parts...) + ")"
 }
 
 func (l level) rotate() string {

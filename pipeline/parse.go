@@ -25,8 +25,9 @@ func Parse(text string, known []Pass) (*Pipeline, error) {
 
 type builder struct {
 	Pipeline
-	classes map[string]int
-	depth   int
+	classes  map[string]int
+	depth    int
+	forSpeed bool // inside that adaptor
 	// open says that the last stage is a call-graph stage that function passes still join.
 	open bool
 }
@@ -61,6 +62,10 @@ func (b *builder) addAdaptor(e element, scope Kind) error {
 	switch name {
 	case "function", "loop", "loop-mssa":
 		return b.addAll(e.children, OnFunction)
+	case "for-speed":
+		defer func(outer bool) { b.forSpeed = outer }(b.forSpeed)
+		b.forSpeed = true
+		return b.addAll(e.children, OnFunction)
 	case "module":
 		if scope != OnModule {
 			return misplaced("module(…)", scope)
@@ -74,7 +79,7 @@ func (b *builder) addAdaptor(e element, scope Kind) error {
 		}
 		return b.addCallGraph(e, int(repeats), scope)
 	}
-	adaptors := []string{"module", "cgscc", "devirt", "function", "loop", "loop-mssa"}
+	adaptors := []string{"module", "cgscc", "devirt", "function", "for-speed", "loop", "loop-mssa"}
 	return fmt.Errorf("'%s' cannot have passes in parentheses%s", e.text, suggest.Hint(name, adaptors))
 }
 
@@ -185,7 +190,7 @@ func (b *builder) newStep(pass Pass, text string, required bool, depth int) (*st
 	if depth > maxDepth {
 		return nil, errTooDeep
 	}
-	s := &step{info: pass.Info(), text: text}
+	s := &step{info: pass.Info(), text: text, forSpeed: b.forSpeed}
 	s.info.Required = s.info.Required || required
 	switch pass := pass.(type) {
 	case ModulePass:

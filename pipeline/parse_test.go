@@ -46,6 +46,7 @@ func TestParse(t *testing.T) {
 		"up,f,m,g":                           "cgscc(up,function(f)),m,function(g)",
 		"m,up,f":                             "m,cgscc(up),function(f)",
 		"cgscc(up),f":                        "cgscc(up),function(f)",
+		"f,for-speed(g,f),g":                 "function(f,for-speed(g,f),g)",
 		"cgscc(f,devirt<4>(up,g),up)":        "cgscc(function(f),devirt<4>(up,function(g)),up)",
 		"devirt<2>(up)":                      "cgscc(devirt<2>(up))",
 		"both,f,both":                        "both,function(f,both)",

@@ -40,6 +40,7 @@ type step struct {
 	needs      []*step
 	class      int // shared by function passes of the same text
 	idempotent bool
+	forSpeed   bool // it is skipped on minsize functions
 }
 
 // leadingFunctionSteps returns the function passes at the start of steps.
@@ -74,12 +75,8 @@ func (p *Pipeline) String() string {
 func (g group) String() string {
 	var parts []string
 	for rest := g.steps; len(rest) > 0; {
-		var names []string
-		for _, s := range leadingFunctionSteps(rest) {
-			names = append(names, s.text)
-		}
-		if len(names) > 0 {
-			parts, rest = append(parts, "function("+strings.Join(names, ",")+")"), rest[len(names):]
+		if nested := leadingFunctionSteps(rest); len(nested) > 0 {
+			parts, rest = append(parts, "function("+functionText(nested)+")"), rest[len(nested):]
 		} else {
 			parts, rest = append(parts, rest[0].text), rest[1:]
 		}
@@ -88,4 +85,19 @@ func (g group) String() string {
 		return fmt.Sprintf("devirt<%d>(%s)", g.repeats, strings.Join(parts, ","))
 	}
 	return strings.Join(parts, ",")
+}
+
+func functionText(steps []*step) string {
+	var names []string
+	for i, s := range steps {
+		name := s.text
+		if s.forSpeed && (i == 0 || !steps[i-1].forSpeed) {
+			name = "for-speed(" + name
+		}
+		if s.forSpeed && (i+1 == len(steps) || !steps[i+1].forSpeed) {
+			name += ")"
+		}
+		names = append(names, name)
+	}
+	return strings.Join(names, ",")
 }

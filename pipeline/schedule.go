@@ -13,9 +13,9 @@ import (
 
 // runFunctionPasses takes f through consecutive passes while it is in the processor's cache.
 func (c *Context) runFunctionPasses(steps []*step, f *ir.Function, state *state) (total Change) {
-	optnone := f.Has(ir.AttrOptNone)
+	optnone, minsize := f.Has(ir.AttrOptNone), f.Has(ir.AttrMinSize)
 	for _, s := range steps {
-		if !s.info.Required && (optnone || state.isQuiet(s.class)) {
+		if !s.info.Required && (optnone || minsize && s.forSpeed || state.isQuiet(s.class)) {
 			continue
 		}
 		if total |= c.runFunctionPasses(s.needs, f, state); c.stopped() {

@@ -192,3 +192,14 @@ func TestSmallValuesDoNotAllocate(t *testing.T) {
 		t.Errorf("%v allocations", allocations)
 	}
 }
+
+func TestZeroIntIsHarmless(t *testing.T) {
+	var none Int
+	for i, got := range []Int{
+		none.Add(none), none.Mul(none), none.Inc(), none.Neg(), none.Not(), none.And(none), none.Shl(1), none.LShr(1), none.AShr(1), none.UMax(none), none.SMin(none),
+	} {
+		if got.Width() != 0 || !got.IsZero() || !got.Eq(none) || got.String() != "0" {
+			t.Errorf("operation %d gives %v of width %d", i, got, got.Width())
+		}
+	}
+}

@@ -145,6 +145,8 @@ func (g *generator) value(t wasm.ValType) {
 		g.b.Emit(g.constant(t))
 	case n < 10 || g.budget < 0:
 		g.b.Emit(g.local(wasm.OpLocalGet, t))
+	case n < 12 && t == wasm.I32:
+		g.idiom()
 	case n < 16:
 		g.operation(pick(g, g.ops[t]))
 	case n == 16:
@@ -158,6 +160,28 @@ func (g *generator) value(t wasm.ValType) {
 	default:
 		g.block(g.types(2), []wasm.ValType{t})
 	}
+}
+
+// idiom makes an i32 by the conversions and constants that compilers put around a narrow value.
+func (g *generator) idiom() {
+	switch g.IntN(3) {
+	case 0:
+		g.operation(pick(g, []wasm.Op{wasm.OpI32Load8U, wasm.OpI32Load16U, wasm.OpI32LtS, wasm.OpI64GeU, wasm.OpF32Lt}))
+	case 1:
+		g.b.Emit(g.local(wasm.OpLocalGet, wasm.I32))
+	default:
+		g.idiom()
+	}
+	constant := pick(g, []int64{0, 0, 1, 1, 2, 255, 256, 65535, -1, 1 << 32})
+	if g.chance(2) {
+		g.b.Emit(wasm.I32Const(int32(constant)))
+		g.emit(pick(g, []wasm.Op{wasm.OpI32Add, wasm.OpI32Sub, wasm.OpI32And, wasm.OpI32Eq, wasm.OpI32Ne, wasm.OpI32LeU, wasm.OpI32GtS}))
+		return
+	}
+	g.b.Emit(wasm.Plain(wasm.OpI64ExtendI32U), wasm.I64Const(constant))
+	g.emit(pick(g, [][]wasm.Op{
+		{wasm.OpI64Add, wasm.OpI32WrapI64}, {wasm.OpI64Sub, wasm.OpI64Eqz}, {wasm.OpI64And, wasm.OpI32WrapI64}, {wasm.OpI64Ne}, {wasm.OpI64GtU},
+	})...)
 }
 
 // address is mostly in bounds, and often equal to an earlier one.
@@ -263,6 +287,11 @@ func (g *generator) open(op wasm.Op, params, results []wasm.ValType) {
 		return
 	}
 	g.labels = append(g.labels, params)
+	g.burnFuel()
+}
+
+// burnFuel makes a loop end.
+func (g *generator) burnFuel() {
 	get := wasm.GlobalInstr(wasm.OpGlobalGet, g.fuel)
 	g.b.Emit(get, wasm.I32Const(1), wasm.Plain(wasm.OpI32Sub), wasm.GlobalInstr(wasm.OpGlobalSet, g.fuel))
 	g.b.Emit(get, wasm.I32Const(0), wasm.Plain(wasm.OpI32LtS), wasm.BlockInstr(wasm.OpIf, wasm.BlockType{}))
@@ -308,7 +337,8 @@ func (g *generator) arm(params, results []wasm.ValType) {
 // dispatch makes a state machine, as compilers do for goto.
 func (g *generator) dispatch() {
 	states, state := 2+g.IntN(5), g.local(wasm.OpLocalGet, wasm.I32)
-	g.open(wasm.OpLoop, nil, nil)
+	g.b.Open(wasm.OpLoop, wasm.BlockType{})
+	g.labels = append(g.labels, nil)
 	targets := make([]wasm.Label, 2*states)
 	for i := range targets {
 		targets[i] = wasm.Label(g.IntN(states))
@@ -319,8 +349,9 @@ func (g *generator) dispatch() {
 	g.b.Emit(state, g.b.BrTable(targets, 0))
 	for left := states - 1; left >= 0; left-- {
 		g.close()
+		g.burnFuel()
 		if g.arm(nil, nil); g.chance(2) {
-			g.b.Emit(wasm.I32Const(int32(g.IntN(len(targets)))), wasm.LocalInstr(wasm.OpLocalSet, state.Local()))
+			g.b.Emit(wasm.I32Const(int32(g.IntN(len(targets)+2))), wasm.LocalInstr(wasm.OpLocalSet, state.Local()))
 			g.value(wasm.I32)
 			g.b.Emit(wasm.BranchInstr(wasm.OpBrIf, wasm.Label(left)))
 		}
