@@ -135,6 +135,16 @@ func (m *Module) Comdat(name string) *Comdat {
 	return c
 }
 
+// ReserveComdats makes room in a module that has no comdats yet.
+func (internals) ReserveComdats(m *Module, n int) { m.comdats = make(map[string]*Comdat, n) }
+
+// ReserveSymbols makes room for n more globals.
+func (internals) ReserveSymbols(m *Module, n int) {
+	larger := make(map[string]*Global, len(m.symbols)+n)
+	maps.Copy(larger, m.symbols)
+	m.symbols = larger
+}
+
 // AddFunction appends an external function without a body. A name that is taken gets a suffix.
 func (m *Module) AddFunction(name string, signature *Type) *Function {
 	f := NewFunction(name, signature, m.layout.program)

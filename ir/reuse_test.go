@@ -12,7 +12,7 @@ import (
 func chain(t *testing.T) (f *ir.Function, first, second *ir.Value) {
 	m, err := text.ReadString("in.ll", `define i8 @f(i8 %x) {
 		%a = add nsw i8 %x, 1
-		%b = mul i8 %a, %a
+		%b = mul i8 %a, %x
 		%unused = sub nuw i8 %a, 2
 		ret i8 %b
 	}`, text.ReadOptions{})
@@ -46,7 +46,7 @@ func TestEditsUnsettle(t *testing.T) {
 	for name, edit := range map[string]func(a, b *ir.Value){
 		"a new operand":            func(a, b *ir.Value) { b.SetOperand(1, a.Operand(0)) },
 		"an operand's new operand": func(a, b *ir.Value) { a.SetOperand(1, a.Operand(0)) },
-		"an operand loses a use":   func(a, b *ir.Value) { b.Next().Erase() },
+		"an operand keeps one use": func(a, b *ir.Value) { b.Next().Erase() },
 	} {
 		_, a, b := chain(t)
 		private.IR.Settle(a)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"path/filepath"
 	"runtime"
 	"runtime/pprof"
 
@@ -20,7 +21,11 @@ func (in *invocation) tunesHeap() bool {
 
 // reserveHeap is for before an input of that size is read.
 func (in *invocation) reserveHeap(inputSize int64) {
-	const leastInput, perByte = 32 << 10, 200 // as for WebAssembly; what is not touched costs nothing
+	const leastInput = 32 << 10
+	perByte := int64(40)
+	if filepath.Ext(in.input) == ".wasm" { // a wrong guess costs only time
+		perByte = 200
+	}
 	if in.tunesHeap() && inputSize >= leastInput {
 		heap.Reserve(baseHeap + perByte*inputSize)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ir-opt/iropt/internal/parallel"
 	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/debuginfo"
@@ -28,14 +29,22 @@ type debugIntrinsic struct {
 
 // DebugInfo brings m's debug info up to date, or drops it if it is of another version or of none. warn, which may be nil,
 // is told of that.
-func DebugInfo(m *ir.Module, warn func(*ir.Error)) *ir.Error {
+func DebugInfo(m *ir.Module, options ir.ReadOptions) *ir.Error {
 	if err := replaceDebugIntrinsics(m); err != nil {
 		return err
 	}
-	if version := debuginfo.Version(m); version != debuginfo.CurrentVersion && debuginfo.Strip(m) && warn != nil {
-		warn(&ir.Error{Source: m.Source, Message: fmt.Sprintf("ignoring debug info with an invalid version (%d)", version)})
+	if version := debuginfo.Version(m); version != debuginfo.CurrentVersion && strip(m, options.Workers) && options.Warn != nil {
+		options.Warn(&ir.Error{Source: m.Source, Message: fmt.Sprintf("ignoring debug info with an invalid version (%d)", version)})
 	}
 	return nil
+}
+
+// strip is [debuginfo.Strip] in parallel, since each module without debug info comes here.
+func strip(m *ir.Module, workers int) bool {
+	functions := m.Functions()
+	had := make([]bool, len(functions))
+	parallel.For(parallel.Workers(workers), len(functions), func(_, i int) { had[i] = debuginfo.StripFunction(functions[i]) })
+	return debuginfo.StripOutsideFunctions(m) || slices.Contains(had, true)
 }
 
 // replaceDebugIntrinsics turns the calls of llvm.dbg.* into debug records, and removes those functions. One that is used in any

@@ -34,7 +34,7 @@ func Read(name string, data []byte, options ReadOptions) (*ir.Module, error) {
 		}
 	}
 	upgrade.Module(r.module)
-	if err := upgrade.DebugInfo(r.module, options.Warn); err != nil {
+	if err := upgrade.DebugInfo(r.module, options); err != nil {
 		return nil, err
 	}
 	return r.module, nil

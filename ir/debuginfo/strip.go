@@ -8,6 +8,14 @@ import (
 
 // Strip removes all debug info from m, however broken it is, and reports whether there was any. The module flags stay.
 func Strip(m *ir.Module) (changed bool) {
+	for _, f := range m.Functions() {
+		changed = StripFunction(f) || changed
+	}
+	return StripOutsideFunctions(m) || changed
+}
+
+// StripOutsideFunctions is what [Strip] does besides [StripFunction].
+func StripOutsideFunctions(m *ir.Module) (changed bool) {
 	for _, list := range m.NamedMetadata() {
 		if strings.HasPrefix(list.Name, "llvm.dbg.") || list.Name == "llvm.gcov" {
 			m.RemoveNamedMetadata(list.Name)
@@ -16,9 +24,6 @@ func Strip(m *ir.Module) (changed bool) {
 	}
 	for _, g := range m.Variables() {
 		changed = drop(g.Value(), ir.MDDbg) || changed
-	}
-	for _, f := range m.Functions() {
-		changed = StripFunction(f) || changed
 	}
 	return changed
 }

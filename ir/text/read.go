@@ -49,7 +49,7 @@ func ReadString(name, text string, options ReadOptions) (*ir.Module, error) {
 		}
 	}
 	upgrade.Module(r.module)
-	if err := upgrade.DebugInfo(r.module, options.Warn); err != nil {
+	if err := upgrade.DebugInfo(r.module, options); err != nil {
 		return nil, err
 	}
 	return r.module, nil
@@ -81,7 +81,7 @@ func newReader(source ir.Source, options ReadOptions) *reader {
 	const bytesPerWorker = 32 << 10
 	r := &reader{
 		module: ir.NewModule(), text: source.Text, options: options,
-		types: map[name]*typeDefinition{}, attrGroups: map[uint32]*ir.AttrSet{}, comdats: map[string]*ir.Comdat{},
+		types: map[name]*typeDefinition{}, attrGroups: map[uint32]*ir.AttrSet{},
 		numberedGlobals: map[uint32]*ir.Global{}, blockAddresses: map[blockKey]*blockAddress{},
 		implicit: map[*ir.Function]implicitCall{},
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 )
 
@@ -41,6 +42,7 @@ func (r *reader) readGlobalHeads() {
 }
 
 func (r *reader) addGlobals() {
+	private.IR.ReserveSymbols(r.module, len(r.heads))
 	var next uint32
 	for i := range r.heads {
 		g, n := r.heads[i].global, r.heads[i].name

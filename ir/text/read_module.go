@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/target"
 )
@@ -11,6 +12,9 @@ import (
 // readModuleProperties reads the source file name, the target, module-level assembly and comdats.
 func (r *reader) readModuleProperties() {
 	m := r.module
+	comdats := len(r.entities[comdatEntity])
+	r.comdats = make(map[string]*ir.Comdat, comdats)
+	private.IR.ReserveComdats(m, comdats)
 	var layout string
 	var layoutAt int
 	var asm strings.Builder

@@ -54,7 +54,7 @@ func number(m *ir.Module, runs [][]*ir.Function, workers int) *numbering {
 
 // usedComdats returns the groups that have members: first those of functions, then those of variables.
 func usedComdats(m *ir.Module) (comdats []*ir.Comdat) {
-	seen := map[*ir.Comdat]bool{}
+	seen := make(map[*ir.Comdat]bool, len(m.Functions()))
 	add := func(c *ir.Comdat) {
 		if c != nil && !seen[c] {
 			seen[c], comdats = true, append(comdats, c)

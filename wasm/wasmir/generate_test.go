@@ -351,9 +351,11 @@ func (g *generator) dispatch() {
 		g.close()
 		g.burnFuel()
 		if g.arm(nil, nil); g.chance(2) {
+			g.open(wasm.OpBlock, nil, nil)
 			g.b.Emit(wasm.I32Const(int32(g.IntN(len(targets)+2))), wasm.LocalInstr(wasm.OpLocalSet, state.Local()))
 			g.value(wasm.I32)
-			g.b.Emit(wasm.BranchInstr(wasm.OpBrIf, wasm.Label(left)))
+			g.b.Emit(wasm.BranchInstr(wasm.OpBrIf, wasm.Label(left+1)))
+			g.close()
 		}
 	}
 	g.close()

@@ -10,12 +10,14 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/ir-opt/iropt"
 	"github.com/ir-opt/iropt/analysis/verify"
 	"github.com/ir-opt/iropt/command"
 	"github.com/ir-opt/iropt/internal/atomicfile"
 	"github.com/ir-opt/iropt/internal/inputlimit"
+	"github.com/ir-opt/iropt/internal/parallel"
 	"github.com/ir-opt/iropt/ir"
 )
 
@@ -53,12 +55,28 @@ func Read(call command.Call, name string, expect func(size int64)) ([]byte, erro
 	if expect != nil {
 		expect(size)
 	}
-	data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	room := make([]byte, 0, size+bytes.MinRead)
+	if file, ok := source.(io.ReaderAt); ok && name != "-" && size > pieceSize {
+		return room[:size], Error("read", name, readPieces(file, room[:size]))
+	}
+	data := bytes.NewBuffer(room)
 	n, err := data.ReadFrom(io.LimitReader(source, inputlimit.Size+1))
 	if n > inputlimit.Size {
 		err = inputlimit.Err
 	}
 	return data.Bytes(), Error("read", InputName(name), err)
+}
+
+const pieceSize = 2 << 20
+
+// readPieces fills data on all cores. On one, copying a large file takes a tenth as long as parsing it on two.
+func readPieces(file io.ReaderAt, data []byte) error {
+	pieces := slices.Collect(slices.Chunk(data, pieceSize))
+	read := func(i int) error {
+		_, err := file.ReadAt(pieces[i], int64(i)*pieceSize)
+		return err
+	}
+	return parallel.Try(parallel.Workers(0), len(pieces), func() func(int) error { return read })
 }
 
 // ReadModule returns the module in an input of any format, unverified.

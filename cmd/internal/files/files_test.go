@@ -42,3 +42,13 @@ func TestReportsBeginWithAPlaceOrTheProgram(t *testing.T) {
 		}
 	}
 }
+
+func TestLargeFileIsReadWhole(t *testing.T) {
+	call, want := command.Call{Dir: t.TempDir()}, strings.Repeat("seven b", 800_000)
+	if err := os.WriteFile(filepath.Join(call.Dir, "large.ll"), []byte(want), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := files.Read(call, "large.ll", nil); err != nil || string(got) != want {
+		t.Errorf("got %d bytes that differ, and the error %v", len(got), err)
+	}
+}
