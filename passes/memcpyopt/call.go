@@ -67,9 +67,9 @@ func (o *optimizer) isOnlyPassedTo(slot ir.Alloca, call ir.Call, t transfer) boo
 			return false
 		}
 	}
+	// In a cycle, what the call does not write may be left from an earlier iteration.
 	whole := alias.Around(slot.Value)
-	return passed && (!o.aa.InCycle(call.Block()) || !o.aa.MayRead(call.Value, whole) ||
-		o.isUndefined(whole, o.graph().ClobberBefore(whole, call.Value)))
+	return passed && (!o.aa.InCycle(call.Block()) || o.isUndefined(whole, o.graph().ClobberBefore(whole, call.Value)))
 }
 
 func capturedBy(call ir.Call, ptr *ir.Value) (all ir.Captures) {
