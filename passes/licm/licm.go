@@ -138,6 +138,11 @@ func (m *mover) isMovable(v *ir.Value) bool {
 	}
 }
 
+// isInvariant reports whether what a load reads at loc stays the same for as long as that memory exists.
+func (m *mover) isInvariant(load *ir.Value, loc alias.Location) bool {
+	return load.Metadata(ir.MDInvariantLoad) != nil || !m.aa.Possible(loc).Writes()
+}
+
 // isClobbered reports whether the loop may write what a movable instruction reads.
 func (m *mover) isClobbered(v *ir.Value) bool {
 	if len(m.writers) == 0 || !v.MayRead() {
@@ -145,7 +150,7 @@ func (m *mover) isClobbered(v *ir.Value) bool {
 	}
 	var loc alias.Location
 	if v.Op() == ir.OpLoad {
-		if loc = alias.LocationOf(v); v.Metadata(ir.MDInvariantLoad) != nil || !m.aa.Possible(loc).Writes() {
+		if loc = alias.LocationOf(v); m.isInvariant(v, loc) {
 			return false
 		}
 	}

@@ -152,7 +152,17 @@ func (m *mover) canStoreLate(c *cell) bool {
 	writable, onlyDereferenceable := alias.IsWritable(object)
 	return writable && alias.IsLocalObject(object) &&
 		(!onlyDereferenceable || c.loc.Ptr.IsDereferenceable(c.typ.StoreSize(), 1)) &&
-		m.aa.ReachableBefore(object, m.loop.Header().Terminator()) == ir.NoModRef
+		m.aa.ReachableBefore(object, m.loop.Header().Terminator()) == ir.NoModRef && !m.mayUndoWrite(*c)
+}
+
+// mayUndoWrite reports whether storing back c's first value could undo a write that only tags tell from
+// c. Tags promise nothing for accesses that do not run.
+func (m *mover) mayUndoWrite(c cell) bool {
+	if c.accessed || c.loc.Tags == (alias.Tags{}) {
+		return false
+	}
+	c.loc.Tags = alias.Tags{}
+	return m.otherAccesses(&c).Writes()
 }
 
 func (m *mover) storesBeforeEveryExit(v *ir.Value) bool {

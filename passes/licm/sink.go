@@ -3,6 +3,7 @@ package licm
 import (
 	"slices"
 
+	"github.com/ir-opt/iropt/analysis/alias"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/debuginfo"
 	"github.com/ir-opt/iropt/passes/internal/local"
@@ -30,7 +31,7 @@ func (m *mover) sinkAll() {
 			if local.IsTriviallyDead(v, nil) {
 				local.Erase(v)
 				m.changed = true
-			} else if m.isOnlyUsedAfter(v) && m.isMovable(v) && takesPhis(v) && !m.isClobbered(v) {
+			} else if m.isOnlyUsedAfter(v) && m.isMovable(v) && takesPhis(v) && !m.isClobbered(v) && !m.mayBeFreed(v) {
 				m.sink(v)
 			}
 		}
@@ -55,6 +56,12 @@ func (m *mover) isOnlyUsedAfter(v *ir.Value) bool {
 		m.sinking.users = users
 	}
 	return len(users) > 0
+}
+
+// mayBeFreed reports whether v is a load that nothing clobbers, but whose memory a call in the loop may free.
+func (m *mover) mayBeFreed(v *ir.Value) bool {
+	return v.Op() == ir.OpLoad && m.isInvariant(v, alias.LocationOf(v)) && !alias.Object(v.Operand(0)).IsConstant() &&
+		slices.ContainsFunc(m.writers, func(writer *ir.Value) bool { return writer.Op().IsCall() })
 }
 
 // takesPhis reports whether every operand of v that is an instruction may be replaced by a phi.
