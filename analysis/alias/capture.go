@@ -143,6 +143,10 @@ func (o Oracle) escapeOf(object *ir.Value) escape {
 			e.reader = o.earlier(e.reader, user)
 		}
 	}
+	// A coroutine returns to its caller before it is resumed, which is an order that its graph does not show.
+	if (e.reader != nil || e.returned) && o.function.Has(ir.AttrPresplitCoroutine) {
+		e.reader, e.writer = object, object
+	}
 	o.escapes.Set(object, e)
 	return e
 }

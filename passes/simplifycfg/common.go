@@ -84,6 +84,9 @@ func (k barrier) lets(v *ir.Value) bool {
 		k.leaves && (!v.IsSafeToSpeculate() || v.MayImplyUndefinedBehavior()) {
 		return false
 	}
+	if k.leaves && v.Op() == ir.OpCall && v.Function().Has(ir.AttrPresplitCoroutine) {
+		return false // after a suspension, it may run on another thread
+	}
 	return !usesOwnBlock(v) && canMerge(v)
 }
 
