@@ -51,6 +51,10 @@ func canRunBefore(v, br *ir.Value) bool {
 	if v.Op() != ir.OpLoad && !v.Op().IsDivRem() || !usesOwnBlock(v) {
 		return true
 	}
+	// An operand that is computed here may be known not to be poison only because v would be undefined.
+	if criticalOperand(v).Block() == v.Block() && !v.IsSafeToSpeculate() {
+		return false
+	}
 	// The proof may rest on a promise, such as !dereferenceable, that is dropped on the way.
 	for earlier := v.Prev(); earlier != nil; earlier = earlier.Prev() {
 		if earlier.MayImplyUndefinedBehavior() {
@@ -58,6 +62,15 @@ func canRunBefore(v, br *ir.Value) bool {
 		}
 	}
 	return true
+}
+
+// criticalOperand returns a divisor, or what a load's address is at a constant offset from.
+func criticalOperand(v *ir.Value) *ir.Value {
+	if v.Op().IsDivRem() {
+		return v.Operand(1)
+	}
+	base, _ := v.Operand(0).StripOffsets(0)
+	return base
 }
 
 // usesOwnBlock reports whether an instruction has an operand that is computed in its block.
