@@ -66,6 +66,7 @@ func run(c *pipeline.Context, f *ir.Function) pipeline.Change {
 	}
 	changed := t.removeUnreachable()
 	t.Reset(f)
+	t.NoteEndlessLoops()
 	t.VisitAll()
 	budget := rewritesPerInstr * f.NumInstrs()
 	for b := t.Next(); b != nil; b = t.Next() {
@@ -78,6 +79,7 @@ func run(c *pipeline.Context, f *ir.Function) pipeline.Change {
 	}
 	if changed {
 		t.removeUnreachable()
+		t.KeepEndlessLoops()
 	}
 	return pipeline.ChangedCFG.If(changed)
 }

@@ -46,6 +46,7 @@ func run(c *pipeline.Context, f *ir.Function) pipeline.Change {
 		return pipeline.ChangedCFG.If(changed)
 	}
 	s.options = optionsOf(c, f)
+	s.NoteEndlessLoops()
 	changed = s.mergeExits(ir.OpRet) || changed
 	changed = s.mergeExits(ir.OpResume) || changed
 
@@ -64,6 +65,9 @@ func run(c *pipeline.Context, f *ir.Function) pipeline.Change {
 		if rewrites == before || !s.prune() {
 			break
 		}
+	}
+	if rewrites > 0 {
+		s.KeepEndlessLoops()
 	}
 	c.Count("rewrites", rewrites)
 	return pipeline.ChangedCFG.If(changed || rewrites > 0)

@@ -24,6 +24,7 @@ type Graph struct {
 	orphans  []*ir.Value // that have lost a use
 
 	knowsHeaders bool
+	hasEndless   bool // see [Graph.NoteEndlessLoops]
 	order        cfg.Order
 
 	entryOf ir.BlockMap[int32] // where each block was last seen in a wide phi
@@ -35,11 +36,11 @@ type Graph struct {
 	updater ssa.Updater
 }
 
-type blockState struct{ queued, changed, weakened, header, followed bool }
+type blockState struct{ queued, changed, weakened, header, endless, followed bool }
 
 // Reset turns g to a function, with no block waiting.
 func (g *Graph) Reset(f *ir.Function) {
-	g.f, g.head, g.knowsHeaders = f, 0, false
+	g.f, g.head, g.knowsHeaders, g.hasEndless = f, 0, false, false
 	g.queue, g.changed, g.weakened, g.orphans = g.queue[:0], g.changed[:0], g.weakened[:0], g.orphans[:0]
 	g.state.Reset()
 	g.entryOf.Reset()
@@ -142,39 +143,7 @@ func (g *Graph) erase(b *ir.Block) {
 func (g *Graph) weaken(b *ir.Block) {
 	if state := g.state.At(b); !state.weakened {
 		state.weakened, g.weakened = true, append(g.weakened, b)
-	}
-}
-
-// IsHeader reports whether b heads a loop. Every cycle has a header, and keeps one as its blocks are merged
-// and bypassed. The headers are found when this is first asked of the function: they are the blocks at
-// which an edge closes a cycle, and all that cannot be reached. A block stays one if its cycle is broken.
-func (g *Graph) IsHeader(b *ir.Block) bool {
-	if !g.knowsHeaders {
-		g.knowsHeaders = true
-		g.findHeaders()
-	}
-	return g.state.Get(b).header
-}
-
-func (g *Graph) findHeaders() {
-	g.order.Compute(g.f)
-	for from := range g.f.Blocks() {
-		if !g.order.Contains(from) {
-			g.state.At(from).header = true
-			continue
-		}
-		for to := range from.Succs() {
-			if g.order.IsRetreating(from, to) {
-				g.state.At(to).header = true
-			}
-		}
-	}
-}
-
-// handOver makes heir a header if the block that it replaces was one.
-func (g *Graph) handOver(b, heir *ir.Block) {
-	if g.state.Get(b).header {
-		g.state.At(heir).header = true
+		g.passOnEndless(b)
 	}
 }
 
