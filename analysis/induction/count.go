@@ -238,7 +238,11 @@ func (a *Analysis) countTowards(p approach, tested *ir.Value, sole bool) Exit {
 	if before = p.start.Plus(p.step.Neg()); guarded || cannotPass && a.Holds(p.pred, before, p.limit) {
 		exit = a.exactly(a.divide(p.limit.Sub(before).Plus(unit.Neg()).Times(unit), stride))
 	} else {
-		exit = a.exactly(a.divideUp(a.extreme(p.pred.Swapped(), p.limit, p.start).Sub(p.start).Times(unit), stride))
+		end := a.extreme(p.pred.Swapped(), p.limit, p.start)
+		if !end.Equal(p.limit) && !end.Equal(p.start) {
+			a.pin(p.start) // even an undef start can fail the test for certain, and the count is 0 then
+		}
+		exit = a.exactly(a.divideUp(end.Sub(p.start).Times(unit), stride))
 	}
 	exit.Max = exit.Max.UMin(a.longestWay(p).UDivCeil(stride))
 	return exit

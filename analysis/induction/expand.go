@@ -1,6 +1,8 @@
 package induction
 
 import (
+	"slices"
+
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/apint"
 	"github.com/ir-opt/iropt/ir/intrinsic"
@@ -65,6 +67,21 @@ func (a *Analysis) CostLike(r Rec, e Expr) int {
 	return offset.Cost() + 1
 }
 
+// pin makes all expansions agree on the value of e, even if that is undef.
+func (a *Analysis) pin(e Expr) {
+	for _, t := range e.terms {
+		t.atom.pinned = t.atom.kind == opaque && !a.entry.NeverUndef(t.atom.value)
+		a.pin(t.atom.x)
+		a.pin(t.atom.y)
+	}
+}
+
+// FreezesUndef reports whether computing e picks one value for what the loop may see as undef. Comparing
+// the result with the loop's own values decides nothing then.
+func (e Expr) FreezesUndef() bool {
+	return slices.ContainsFunc(e.terms, func(t term) bool { return t.atom.pinned || t.atom.x.FreezesUndef() || t.atom.y.FreezesUndef() })
+}
+
 type expander struct{ *ir.Builder }
 
 func (b expander) constant(c apint.Int) *ir.Value { return ir.ConstAPInt(b.Module().Int(c.Width()), c) }
@@ -115,10 +132,14 @@ var extremes = [...]intrinsic.ID{umin: intrinsic.UMin, umax: intrinsic.UMax, smi
 func (b expander) atom(t *atom) *ir.Value {
 	typ := b.Module().Int(t.width)
 	if t.kind == opaque {
-		if t.value.Type().IsPointer() {
-			return b.PtrToInt(t.value, typ)
+		v := t.value
+		if v.Type().IsPointer() {
+			v = b.PtrToInt(v, typ)
 		}
-		return t.value
+		if t.pinned {
+			v = b.Freeze(v)
+		}
+		return v
 	}
 	x := b.expr(t.x)
 	switch t.kind {

@@ -35,6 +35,7 @@ type atom struct {
 	values    constrange.Range // of an opaque one, if hasValues
 	hasValues bool
 	expanded  *ir.Value // nil until it is computed in the preheader
+	pinned    bool      // an opaque one that may be undef, and is frozen since a count uses it twice
 }
 
 type atomKind uint8

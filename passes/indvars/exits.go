@@ -169,7 +169,7 @@ func (s *simplifier) testForEquality(exit induction.Exit) {
 		return
 	}
 	limit := s.At(r, exit.Count)
-	if limit.Cost() > cheapLimit {
+	if limit.Cost() > cheapLimit || limit.FreezesUndef() {
 		return
 	}
 	pred := ir.NE
