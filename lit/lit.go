@@ -87,19 +87,21 @@ func Each(ctx context.Context, tests []Test, workers int, do func(context.Contex
 		var group errgroup.Group
 		group.SetLimit(workers)
 		for _, test := range tests {
-			if ctx.Err() != nil {
-				return
-			}
 			result := make(chan Result, 1)
 			queue <- result
 			group.Go(func() error {
-				result <- do(ctx, test)
+				defer close(result)
+				if ctx.Err() == nil {
+					result <- do(ctx, test)
+				}
 				return nil
 			})
 		}
 	}()
-	for result := range queue {
-		report(<-result)
+	for pending := range queue {
+		if result, started := <-pending; started {
+			report(result)
+		}
 	}
 }
 

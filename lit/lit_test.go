@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/ir-opt/iropt/cmd/litcmd"
@@ -193,6 +194,22 @@ func TestBadConfig(t *testing.T) {
 			t.Errorf("%s: error %v, want %q", config, err, want)
 		}
 	}
+}
+
+func TestEachStartsNoTestOnceCancelled(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		var ran []string
+		lit.Each(ctx, []lit.Test{{Name: "first"}, {Name: "second"}}, 1, func(_ context.Context, test lit.Test) lit.Result {
+			synctest.Wait() // the second test is now waiting for the worker
+			cancel()
+			return lit.Result{Test: test}
+		}, func(result lit.Result) { ran = append(ran, result.Test.Name) })
+		if !slices.Equal(ran, []string{"first"}) {
+			t.Errorf("ran %q", ran)
+		}
+	})
 }
 
 func TestEachOverlapsTestsAndKeepsTheirOrder(t *testing.T) {
