@@ -48,20 +48,29 @@ func layerOf(pkg string) (layer int, ok bool) {
 	return layer, longest > 0
 }
 
+// isHelper reports whether a package is one of those that any layer may use, and that have none themselves.
+func isHelper(pkg string) bool { return strings.HasPrefix(pkg, "internal/") }
+
 func TestImportsPointDown(t *testing.T) {
-	for pkg, imports := range projectImports(t) {
-		if strings.HasPrefix(pkg, "internal/") {
-			continue
-		}
+	imports := projectImports(t)
+	for pkg := range imports {
 		own, ok := layerOf(pkg)
-		if !ok {
+		if !ok && !isHelper(pkg) {
 			t.Errorf("%s is in no layer", pkg)
-			continue
 		}
-		for _, imported := range imports {
-			if layer, _ := layerOf(imported); layer > own {
-				t.Errorf("%s imports %s, which is above it", pkg, imported)
+		// What a helper imports counts for its users.
+		var check func(route ...string)
+		check = func(route ...string) {
+			for _, imported := range imports[route[len(route)-1]] {
+				if layer, _ := layerOf(imported); layer > own {
+					t.Errorf("%s imports %s, which is above it", strings.Join(route, ", through "), imported)
+				} else if isHelper(imported) {
+					check(append(route, imported)...)
+				}
 			}
+		}
+		if ok {
+			check(pkg)
 		}
 	}
 }

@@ -6,20 +6,17 @@ import (
 	"testing"
 
 	"github.com/ir-opt/iropt/analysis"
-	"github.com/ir-opt/iropt/ir/text"
+	"github.com/ir-opt/iropt/internal/irtest"
 )
 
 func TestCheckFindsOnlyChangedGraphs(t *testing.T) {
-	m, err := text.ReadString("test.ll", `
+	m := irtest.Read(t, `
 define void @f(i1 %c) {
 entry: br label %head
 head:  br i1 %c, label %left, label %right
 left:  br label %head
 right: br label %head
-}`, text.ReadOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
+}`)
 	f := m.Function("f")
 	var spare analysis.Cache
 	c := analysis.NewCache(f)

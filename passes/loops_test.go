@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/ir-opt/iropt/analysis/refine"
-	"github.com/ir-opt/iropt/ir"
+	"github.com/ir-opt/iropt/internal/irtest"
 	"github.com/ir-opt/iropt/ir/text"
 	"github.com/ir-opt/iropt/pipeline"
 )
@@ -28,7 +28,7 @@ func TestRandomCounters(t *testing.T) {
 			for i := range seedsPerCount * *randomCount {
 				seed := *randomSeed + i
 				source := randomCounters(seed)
-				before, after := mustRead(t, source), mustRead(t, source)
+				before, after := irtest.Read(t, source), irtest.Read(t, source)
 				if err := p.Run(t.Context(), after, pipeline.Options{Workers: 1, VerifyEach: true}); err != nil {
 					t.Fatalf("-random.seed=%d: %v\n%s", seed, err, source)
 				}
@@ -38,15 +38,6 @@ func TestRandomCounters(t *testing.T) {
 			}
 		})
 	}
-}
-
-func mustRead(t *testing.T, source string) *ir.Module {
-	t.Helper()
-	m, err := text.ReadString("random.ll", source, text.ReadOptions{})
-	if err != nil {
-		t.Fatalf("%v\n%s", err, source)
-	}
-	return m
 }
 
 // counterTemplate is a guarded loop with two counters and two exits, whose result depends on every

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/ir-opt/iropt/analysis"
+	"github.com/ir-opt/iropt/internal/irtest"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/pipeline"
 )
@@ -120,7 +121,7 @@ func TestPanicNamesPassAndFunction(t *testing.T) {
 	bad := faulty(pipeline.Unchanged, func(*pipeline.Context, *ir.Function) { panic("oops") })
 	fan := modulePass("fan", func(c *pipeline.Context, m *ir.Module) pipeline.Change { return c.ForEach(m.Functions(), bad.Run) })
 	for _, name := range []string{"bad", "fan"} {
-		p, m := parse(t, name, bad, fan), read(t, functions(9))
+		p, m := parse(t, name, bad, fan), irtest.Read(t, functions(9))
 		wantContains(t, run(t, functions(9), p, pipeline.Options{}).Error, "'"+name+"' panicked on f3")
 		fault, ok := errors.AsType[*pipeline.PassError](p.Run(t.Context(), m, pipeline.Options{}))
 		if !ok || fault.Pass != name || len(fault.Functions) != 1 || fault.Functions[0] != m.Function("f3") {

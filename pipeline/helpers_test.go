@@ -7,19 +7,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/ir-opt/iropt/internal/irtest"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/text"
 	"github.com/ir-opt/iropt/pipeline"
 )
-
-func read(t testing.TB, source string) *ir.Module {
-	t.Helper()
-	m, err := text.ReadString("test.ll", source, text.ReadOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
-}
 
 func parse(t testing.TB, names string, known ...pipeline.Pass) *pipeline.Pipeline {
 	t.Helper()
@@ -51,7 +43,7 @@ func run(t *testing.T, source string, p *pipeline.Pipeline, options pipeline.Opt
 			}
 		}
 		var got outcome
-		m := read(t, source)
+		m := irtest.Read(t, source)
 		if err := p.Run(t.Context(), m, options); err != nil {
 			got.Error = err.Error()
 		} else {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/ir-opt/iropt/analysis"
+	"github.com/ir-opt/iropt/internal/irtest"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/pipeline"
 )
@@ -136,7 +137,7 @@ func TestCancellation(t *testing.T) {
 			t.Error("a pass ran after the cancellation")
 			return pipeline.Unchanged
 		})
-		if err := parse(t, passes, stop, late).Run(ctx, read(t, functions(9)), pipeline.Options{}); !errors.Is(err, context.Canceled) {
+		if err := parse(t, passes, stop, late).Run(ctx, irtest.Read(t, functions(9)), pipeline.Options{}); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: got %v", passes, err)
 		}
 	}
@@ -146,7 +147,7 @@ func BenchmarkOverhead(b *testing.B) {
 	const size, passes = 200, 20
 	idle := functionPass("idle", func(*pipeline.Context, *ir.Function) pipeline.Change { return pipeline.Unchanged })
 	idle.Required = true
-	m := read(b, callChain(size))
+	m := irtest.Read(b, callChain(size))
 	names := strings.Repeat("idle,", passes-1) + "idle"
 	for name, text := range map[string]string{"none": "", "function": names, "cgscc": "cgscc(" + names + ")"} {
 		p := parse(b, text, idle)

@@ -8,21 +8,11 @@ import (
 	"testing"
 
 	"github.com/ir-opt/iropt/analysis/callgraph"
-	"github.com/ir-opt/iropt/ir"
-	"github.com/ir-opt/iropt/ir/text"
+	"github.com/ir-opt/iropt/internal/irtest"
 )
 
-func read(t *testing.T, source string) *ir.Module {
-	t.Helper()
-	m, err := text.ReadString("test.ll", source, text.ReadOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
-}
-
 func TestCallsAndMentions(t *testing.T) {
-	m := read(t, `
+	m := irtest.Read(t, `
 @table = constant { ptr, i8 } { ptr getelementptr (i8, ptr @virtual, i64 0), i8 0 }
 define void @main() {
   call void @direct(ptr @passed)
@@ -71,7 +61,7 @@ func TestComponentsAgainstClosure(t *testing.T) {
 			k, i, j := step/(n*n), step/n%n, step%n
 			reaches[i][j] = reaches[i][j] || reaches[i][k] && reaches[k][j]
 		}
-		m := read(t, source.String())
+		m := irtest.Read(t, source.String())
 		g := callgraph.New(m, callgraph.Options{Workers: 2})
 		for i, f := range m.Functions() {
 			own := g.ComponentOf(f)

@@ -9,6 +9,7 @@ import (
 	"github.com/ir-opt/iropt/analysis/lazyrange"
 	"github.com/ir-opt/iropt/analysis/verify"
 	"github.com/ir-opt/iropt/cfg"
+	"github.com/ir-opt/iropt/internal/irtest"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/constrange"
 	"github.com/ir-opt/iropt/ir/fold"
@@ -73,7 +74,7 @@ func available(dom *cfg.DomTree, at *ir.Value) []*ir.Value {
 }
 
 func TestWhatIsKnownBeforeALoopNeedsDominatorsInside(t *testing.T) {
-	m, err := text.ReadString("", `
+	m := irtest.Read(t, `
 define void @f(i8 %x, i1 %again) {
   %small = icmp ult i8 %x, 10
   br i1 %small, label %loop, label %done
@@ -81,10 +82,7 @@ loop:
   br i1 %again, label %loop, label %done
 done:
   ret void
-}`, text.ReadOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
+}`)
 	f := m.Function("f")
 	x, inLoop := f.Args()[0], f.Entry().Next().Terminator()
 	for _, useDominators := range []bool{false, true} {

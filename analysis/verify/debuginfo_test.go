@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/ir-opt/iropt/analysis/verify"
+	"github.com/ir-opt/iropt/internal/irtest"
 	"github.com/ir-opt/iropt/internal/testtool"
-	"github.com/ir-opt/iropt/ir/text"
 )
 
 // Each case replaces the first occurrence of old in testdata/debuginfo.ll.
@@ -63,10 +63,7 @@ func readSoundDebugInfo(t *testing.T) string {
 
 func verifyDebugInfo(t *testing.T, source string) error {
 	t.Helper()
-	m, err := text.ReadString("debuginfo.ll", source, text.ReadOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	m := irtest.Read(t, source)
 	return verify.Module(m, verify.Options{Workers: 2})
 }
 

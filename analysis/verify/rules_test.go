@@ -7,9 +7,8 @@ import (
 	"testing"
 
 	"github.com/ir-opt/iropt/analysis/verify"
+	"github.com/ir-opt/iropt/internal/irtest"
 	"github.com/ir-opt/iropt/internal/testtool"
-	"github.com/ir-opt/iropt/ir"
-	"github.com/ir-opt/iropt/ir/text"
 )
 
 // A rule is a module of testdata/rules.txt and a part of the message that it must get, if any.
@@ -39,18 +38,9 @@ func readRules(t *testing.T) (rules []rule) {
 	return rules
 }
 
-func read(t testing.TB, source string) *ir.Module {
-	t.Helper()
-	m, err := text.ReadString("test.ll", source, text.ReadOptions{})
-	if err != nil {
-		t.Fatalf("%v\nin\n%s", err, source)
-	}
-	return m
-}
-
 func TestRules(t *testing.T) {
 	for _, r := range readRules(t) {
-		err := verify.Module(read(t, r.source), verify.Options{Workers: 1})
+		err := verify.Module(irtest.Read(t, r.source), verify.Options{Workers: 1})
 		if (err == nil) != (r.want == "") || err != nil && !strings.Contains(err.Error(), r.want) {
 			t.Errorf("got %v, want %q, for\n%s", err, r.want, r.source)
 		}

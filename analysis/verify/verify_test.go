@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/ir-opt/iropt/analysis/verify"
+	"github.com/ir-opt/iropt/internal/irtest"
 	"github.com/ir-opt/iropt/ir"
 )
 
@@ -49,7 +50,7 @@ func TestBrokenEdits(t *testing.T) {
 		"one entry for each edge":      func(p parts) { p.then.Last().SetSucc(0, p.then) },
 		"not a block of this function": func(p parts) { p.then.Last().SetSucc(0, p.then.Function().NewUnplacedBlock("")) },
 	} {
-		m := read(t, diamond)
+		m := irtest.Read(t, diamond)
 		entry := m.Function("f").Entry()
 		edit(parts{m, entry.First(), entry.Next().First(), entry.Next()})
 		if err := verify.Module(m, verify.Options{Workers: 1}); err == nil || !strings.Contains(err.Error(), want) {
@@ -59,7 +60,7 @@ func TestBrokenEdits(t *testing.T) {
 }
 
 func TestErrorShowsThePlace(t *testing.T) {
-	err := verify.Module(read(t, strings.Replace(diamond, "ret i32 %p", "ret i32 %b", 1)), verify.Options{Workers: 1})
+	err := verify.Module(irtest.Read(t, strings.Replace(diamond, "ret i32 %p", "ret i32 %b", 1)), verify.Options{Workers: 1})
 	var fault *ir.Error
 	if !errors.As(err, &fault) || !strings.HasPrefix(err.Error(), "test.ll:12:3: error: ") ||
 		fault.Detail != "  ret i32 %b\nin function @f" {
@@ -72,7 +73,7 @@ func TestFirstErrorForAnyWorkers(t *testing.T) {
 	for i := range 200 {
 		fmt.Fprintf(&source, "define void @f%d(ptr %%p) { load i8, ptr %%p, !noalias !%d  ret void }\n", i, min(i/50, 1))
 	}
-	m := read(t, source.String()+"!0 = !{}\n!1 = !{!0}")
+	m := irtest.Read(t, source.String()+"!0 = !{}\n!1 = !{!0}")
 	for _, workers := range []int{1, 2, 16} {
 		if err := verify.Module(m, verify.Options{Workers: workers}); err == nil || !strings.HasSuffix(err.Error(), "@f50") {
 			t.Errorf("with %d workers: %v", workers, err)
@@ -81,7 +82,7 @@ func TestFirstErrorForAnyWorkers(t *testing.T) {
 }
 
 func TestBrokenDebugInfoComesLast(t *testing.T) {
-	m := read(t, diamond)
+	m := irtest.Read(t, diamond)
 	m.AddNamedNodes("llvm.dbg.cu", m.MDTuple())
 	var onlyDebug *verify.DebugInfoError
 	if err := verify.Module(m, verify.Options{Workers: 2}); !errors.As(err, &onlyDebug) {
@@ -95,8 +96,8 @@ func TestBrokenDebugInfoComesLast(t *testing.T) {
 
 func TestCheckerIsReusable(t *testing.T) {
 	var c verify.Checker
-	broken := read(t, "define void @f(i32 nonnull %x) { ret void }").Function("f")
-	sound := read(t, diamond).Function("f")
+	broken := irtest.Read(t, "define void @f(i32 nonnull %x) { ret void }").Function("f")
+	sound := irtest.Read(t, diamond).Function("f")
 	for range 2 {
 		if first, again := c.Function(broken), c.Function(broken); first == nil || again == nil || c.Function(sound) != nil {
 			t.Fatal("the verdict depends on what was checked before")
@@ -118,7 +119,7 @@ func BenchmarkFunction(b *testing.B) {
 			`, i, i+1, i/2)
 	}
 	fmt.Fprintf(&source, "b%d: ret void }", blocks)
-	f := read(b, source.String()).Function("f")
+	f := irtest.Read(b, source.String()).Function("f")
 	var c verify.Checker
 	for b.Loop() {
 		if err := c.Function(f); err != nil {

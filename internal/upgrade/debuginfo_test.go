@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ir-opt/iropt/internal/irtest"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/text"
 )
@@ -34,10 +35,7 @@ func TestDebugIntrinsicsBecomeRecords(t *testing.T) {
 		"label(metadata !1":                              "#dbg_label(!1, !2)",
 		"assign(metadata i8 1" + rest + ", metadata !2, metadata ptr %p, metadata !DIExpression()": "!2, ptr %p, !DIExpression(), !2)",
 	} {
-		m, err := text.ReadString("test.ll", withDebugInfo("3", "call void @llvm.dbg."+call+"), !dbg !2"), text.ReadOptions{})
-		if err != nil {
-			t.Fatal(err)
-		}
+		m := irtest.Read(t, withDebugInfo("3", "call void @llvm.dbg."+call+"), !dbg !2"))
 		if got := text.String(m); !strings.Contains(got, want) || strings.Contains(got, "@llvm.dbg") {
 			t.Errorf("%s became\n%s", call, got)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/ir-opt/iropt/internal/irtest"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/debuginfo"
 	"github.com/ir-opt/iropt/ir/di"
@@ -31,10 +32,7 @@ const nodes = `
 func parse(t *testing.T, body, more string) *ir.Function {
 	t.Helper()
 	source := "define void @f(i32 %a, i32 %b, ptr %p, i64 %i) !dbg !0 {\n" + body + "\nret void\n}\n" + more + nodes
-	m, err := text.ReadString("test.ll", source, text.ReadOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	m := irtest.Read(t, source)
 	return m.Function("f")
 }
 

@@ -4,19 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ir-opt/iropt/ir"
+	"github.com/ir-opt/iropt/internal/irtest"
 	"github.com/ir-opt/iropt/ir/fold"
-	"github.com/ir-opt/iropt/ir/text"
 )
-
-func parse(t *testing.T, source string) *ir.Module {
-	t.Helper()
-	m, err := text.ReadString("test.ll", source, text.ReadOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
-}
 
 const globals = `
 target triple = "x86_64-unknown-linux-gnu"
@@ -125,7 +115,7 @@ func TestInstructions(t *testing.T) {
 		if want != "-" {
 			source += "%want = freeze " + want + "\n"
 		}
-		first := parse(t, source+"ret void\n}").Function("f").Entry().First()
+		first := irtest.Read(t, source+"ret void\n}").Function("f").Entry().First()
 		got := fold.Instruction(first)
 		if want == "-" && got != nil || want != "-" && got != first.Next().Operand(0) {
 			t.Errorf("%s folds to %v, want %s", inst, got, want)
@@ -135,7 +125,7 @@ func TestInstructions(t *testing.T) {
 
 func TestDenormalModeIsRespected(t *testing.T) {
 	for mode, folds := range map[string]bool{"ieee,ieee": true, "preserve-sign,preserve-sign": false, "dynamic": false} {
-		m := parse(t, `define i1 @f() "denormal-fp-math"="`+mode+`" {
+		m := irtest.Read(t, `define i1 @f() "denormal-fp-math"="`+mode+`" {
 			%r = fcmp oeq double 0x1, 0.0
 			ret i1 %r
 		}`)
@@ -146,7 +136,7 @@ func TestDenormalModeIsRespected(t *testing.T) {
 }
 
 func TestStrings(t *testing.T) {
-	m := parse(t, `
+	m := irtest.Read(t, `
 		@s = constant { i32, [6 x i8] } { i32 1, [6 x i8] c"ab\00cde" }
 		@p = global [3 x ptr] [ptr getelementptr (i8, ptr @s, i64 5), ptr getelementptr (i8, ptr @s, i64 7), ptr @p]`)
 	for i, want := range []string{"b", "", ""} {
@@ -158,7 +148,7 @@ func TestStrings(t *testing.T) {
 }
 
 func TestConstantRefoldsNestedExpressions(t *testing.T) {
-	m := parse(t, `@g = global [1 x i64] [i64 add (i64 ptrtoint (ptr getelementptr (i32, ptr null, i32 2) to i64), i64 1)]`)
+	m := irtest.Read(t, `@g = global [1 x i64] [i64 add (i64 ptrtoint (ptr getelementptr (i32, ptr null, i32 2) to i64), i64 1)]`)
 	if got, _ := fold.Constant(m.Lookup("g").Init()).Elem(0).Uint64(); got != 9 {
 		t.Errorf("got %d, want 9", got)
 	}

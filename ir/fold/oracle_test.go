@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ir-opt/iropt/internal/irtest"
 	"github.com/ir-opt/iropt/internal/testtool"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/apfloat"
@@ -90,7 +91,7 @@ func TestArithmeticAgreesWithLLVM(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%v: %s", err, out)
 		}
-		return parse(t, string(out))
+		return irtest.Read(t, string(out))
 	}
 	before, after, compared := opt("verify"), opt("instsimplify"), 0
 	for i := range count {
@@ -117,7 +118,7 @@ func isNaN(c *ir.Value) bool {
 
 func TestLoadsAgreeWithTheInterpreter(t *testing.T) {
 	for _, order := range []string{"e", "E"} {
-		m := parse(t, `target datalayout = "`+order+`"
+		m := irtest.Read(t, `target datalayout = "`+order+`"
 			@g = constant { i8, i32, [3 x i16], <4 x i4>, [2 x { i24, half }], <2 x float>, ptr, i72 } {
 				i8 1, i32 -559038737, [3 x i16] [i16 258, i16 0, i16 -3], <4 x i4> <i4 1, i4 2, i4 3, i4 -1>,
 				[2 x { i24, half }] [{ i24, half } { i24 66051, half 1.5 }, { i24, half } zeroinitializer],

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/ir-opt/iropt/analysis/refine"
+	"github.com/ir-opt/iropt/internal/irtest"
 	"github.com/ir-opt/iropt/internal/testtool"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/text"
@@ -59,10 +60,7 @@ func subToAdd(flags ir.Flags) pipeline.FunctionPass {
 
 func validateVictims(t *testing.T, pass pipeline.FunctionPass, options refine.Options) (counts [3]int, err error) {
 	t.Helper()
-	m, err := text.ReadString("victims.ll", victims, text.ReadOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	m := irtest.Read(t, victims)
 	p, err := pipeline.Parse(pass.Name, []pipeline.Pass{pass})
 	if err != nil {
 		t.Fatal(err)
@@ -128,17 +126,14 @@ func TestValidatorCounts(t *testing.T) {
 }
 
 func TestValidatorSeesTheAttributesThatCalleesHaveGained(t *testing.T) {
-	m, err := text.ReadString("in.ll", `
+	m := irtest.Read(t, `
 define void @idle() {
   ret void
 }
 define void @caller() {
   call void @idle()
   ret void
-}`, text.ReadOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
+}`)
 	p, err := pipeline.Parse("cgscc(function-attrs,function(dce))", passes.All())
 	if err != nil {
 		t.Fatal(err)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ir-opt/iropt/analysis/verify"
 	"github.com/ir-opt/iropt/cfg"
+	"github.com/ir-opt/iropt/internal/irtest"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/text"
 	"github.com/ir-opt/iropt/passes/internal/local"
@@ -14,10 +15,7 @@ import (
 // edit reads a module, changes its @f, and checks that the result is valid and has the wanted lines.
 func edit(t *testing.T, source string, change func(f *ir.Function), want ...string) {
 	t.Helper()
-	m, err := text.ReadString("test.ll", source, text.ReadOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	m := irtest.Read(t, source)
 	change(m.Function("f"))
 	if err := verify.Module(m, verify.Options{Workers: 1}); err != nil {
 		t.Fatal(err)

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/ir-opt/iropt/analysis/refine"
-	"github.com/ir-opt/iropt/ir"
+	"github.com/ir-opt/iropt/internal/irtest"
 	"github.com/ir-opt/iropt/ir/text"
 	"github.com/ir-opt/iropt/passes"
 	"github.com/ir-opt/iropt/pipeline"
@@ -44,7 +44,7 @@ func validate(t *testing.T, passList string, generate func(*Writer)) {
 	for seed := *first; seed < *first+*count; seed++ {
 		w := Writer{Rand: rand.New(rand.NewPCG(seed, 0))}
 		generate(&w)
-		before, after := read(t, w.String()), read(t, w.String())
+		before, after := irtest.Read(t, w.String()), irtest.Read(t, w.String())
 		if err := p.Run(t.Context(), after, pipeline.Options{Workers: 1, VerifyEach: true}); err != nil {
 			t.Fatalf("-random.seed=%d: %v\n\ninput:\n%s", seed, err, text.String(before))
 		}
@@ -59,14 +59,6 @@ func validate(t *testing.T, passList string, generate func(*Writer)) {
 	if unknown > *count/10 {
 		t.Errorf("%d programs could not be compared", unknown)
 	}
-}
-
-func read(t *testing.T, program string) *ir.Module {
-	m, err := text.ReadString("random.ll", program, text.ReadOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
 }
 
 // A Writer is the text of one program, and the source of its choices.

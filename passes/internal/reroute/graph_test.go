@@ -3,12 +3,13 @@ package reroute_test
 import (
 	"testing"
 
+	"github.com/ir-opt/iropt/internal/irtest"
 	"github.com/ir-opt/iropt/ir/text"
 	"github.com/ir-opt/iropt/passes/internal/reroute"
 )
 
 func TestACycleKeepsAHeader(t *testing.T) {
-	m, err := text.ReadString("", `
+	m := irtest.Read(t, `
 define void @f(i1 %c) {
 entry:
   br i1 %c, label %first, label %second
@@ -20,10 +21,7 @@ done:
   ret void
 cut.off:
   br label %cut.off
-}`, text.ReadOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
+}`)
 	f := m.Function("f")
 	entry := f.Entry()
 	first, second := entry.Succ(0), entry.Succ(1)

@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/ir-opt/iropt/internal/irtest"
 	"github.com/ir-opt/iropt/ir"
-	"github.com/ir-opt/iropt/ir/text"
 	"github.com/ir-opt/iropt/passes/internal/randtest"
 	"github.com/ir-opt/iropt/passes/internal/reroute"
 )
@@ -47,10 +47,7 @@ func BenchmarkBypassLadder(b *testing.B) {
 			w := randtest.Writer{Rand: rand.New(rand.NewPCG(0, 0))}
 			ladder(&w, rungs)
 			for b.Loop() {
-				m, err := text.ReadString("", w.String(), text.ReadOptions{})
-				if err != nil {
-					b.Fatal(err)
-				}
+				m := irtest.Read(b, w.String())
 				var g reroute.Graph
 				g.Reset(m.Function("f"))
 				g.VisitAll()
