@@ -173,7 +173,7 @@ func (l *lowering) compare(f *ir.Function, body *lowered) {
 func (l *lowering) intactInterfaces(bodies []lowered) []bool {
 	intact := make([]bool, l.out.Funcs.IDLimit())
 	for id := range l.source.Funcs.All() {
-		intact[id] = l.hasOwnSignature(id)
+		intact[id] = l.hasOwnSignature(id) && !mayBeSpecialized(l.funcs[id])
 	}
 	for i := range bodies {
 		for _, id := range bodies[i].starved {
@@ -181,6 +181,14 @@ func (l *lowering) intactInterfaces(bodies []lowered) []bool {
 		}
 	}
 	return intact
+}
+
+// mayBeSpecialized reports whether f may be right only for the calls that the IR still has. An original
+// body can have more, which were inlined or removed.
+func mayBeSpecialized(f *ir.Function) bool {
+	return f.Linkage.IsLocal() && slices.ContainsFunc(f.Args(), func(arg *ir.Value) bool {
+		return !arg.HasUses() || arg.ArgAttrs().Has(ir.AttrRange)
+	})
 }
 
 // mayBeUndefined reports whether v is undef or poison, or a struct, of which a part may be.
