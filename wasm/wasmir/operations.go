@@ -156,13 +156,21 @@ func (p *program) signatureOfOperation(o operation) *ir.Type {
 func (p *program) declare(o operation) *ir.Function {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	f := p.module.Declare(o.name(), p.signatureOfOperation(o), p.attrsFor(o.Op.Effects()))
+	f := p.module.Declare(o.name(), p.signatureOfOperation(o), p.attrsFor(p.effects(o.Op)))
 	if _, known := p.operations[f]; !known {
 		if p.operations[f] = o; o.Op == wasm.OpCallIndirect {
 			f.Conv = p.conv
 		}
 	}
 	return f
+}
+
+// effects returns what op does in this module. Other threads can grow a shared memory, and synchronize by its size.
+func (p *program) effects(op wasm.Op) wasm.Effects {
+	if p.isShared && op.Effects()&wasm.ReadsMemorySize != 0 {
+		return op.Effects() | wasm.Atomic
+	}
+	return op.Effects()
 }
 
 // attrsFor describes effects to the passes. The host can look at everything after a trap, so what may

@@ -342,7 +342,7 @@ func (s *selector) call(call ir.Call) {
 	callee := call.Target()
 	id, isOwn := s.ids[callee]
 	o, isOperation := s.operations[callee]
-	in, effects := o.Instr, effectsOf(o.Op.Effects())
+	in, effects := o.Instr, effectsOf(s.effects(o.Op))
 	switch {
 	case callee == nil:
 		s.refuse()

@@ -44,6 +44,7 @@ type program struct {
 	globals    []global       // by GlobalID
 	memory     *ir.Value      // address 0
 	minMemory  uint64         // the bytes that are always in bounds
+	isShared   bool           // with other threads
 	check      *ir.Function
 	conv       ir.CallConv
 
@@ -171,7 +172,7 @@ func (p *program) declareMemory() {
 	m := p.module
 	bytes := ir.NewGlobal(ir.OpVariable, "memory", ir.ArrayOf(m.Int(8), 0), 0)
 	m.Add(bytes)
-	p.memory, p.minMemory = bytes.Value(), memory.Min*wasm.PageSize
+	p.memory, p.minMemory, p.isShared = bytes.Value(), memory.Min*wasm.PageSize, memory.Shared
 	p.check = m.AddFunction(checkName, ir.FuncOf(m.Void(), m.Int(32), m.Int(64)))
 	p.check.SetAttrs(p.attrsFor(wasm.Traps))
 }
