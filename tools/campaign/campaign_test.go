@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -44,6 +47,30 @@ func TestFuzzTargetsAreFoundInAnyPackage(t *testing.T) {
 	for _, want := range []fuzzTarget{{"./ir/text", "FuzzRead"}, {"./lit/filecheck", "FuzzCheck"}} {
 		if !slices.Contains(got, want) {
 			t.Errorf("got %v and the error %v, want %v among them", got, err, want)
+		}
+	}
+}
+
+func TestAlignmentThatDependsOnTheAddressIsLuck(t *testing.T) {
+	const source = `
+@g = global [16 x i8] zeroinitializer, align %d
+define i32 @main() {
+  store i32 1, ptr getelementptr (i8, ptr @g, i64 %d), align 4
+  ret i32 0
+}`
+	for _, c := range []struct {
+		align, offset int
+		lucky         bool
+	}{{1, 3, true}, {4, 4, false}} {
+		module := filepath.Join(t.TempDir(), "main.ll")
+		if err := os.WriteFile(module, fmt.Appendf(nil, source, c.align, c.offset), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := interpret(t.Context(), module, stepsBefore); err != nil {
+			t.Fatal(err)
+		}
+		if got := isDefinedByLuck(t.Context(), module); got != c.lucky {
+			t.Errorf("%+v: got %v", c, got)
 		}
 	}
 }

@@ -72,6 +72,9 @@ func (s *stage) tryProgram(ctx context.Context, p plan, dir string) (judged bool
 		// The interpreter sees undefined behavior that a processor lets pass, but shares its arithmetic
 		// with the passes. So LLVM runs the random order's result, which has the most left to compute.
 		got, err := interpret(ctx, after, stepsAfter)
+		if errors.Is(err, errUnfit) && isDefinedByLuck(ctx, before) {
+			return false, nil
+		}
 		if err == nil && bytes.Equal(got, want) && i == len(p.pipelines)-1 {
 			got, err = runIn(ctx, dir, toolchain.LLVM("lli"), "-O0", "-jit-kind=mcjit", after)
 		}
@@ -85,10 +88,22 @@ func (s *stage) tryProgram(ctx context.Context, p plan, dir string) (judged bool
 	return true, nil
 }
 
-func interpret(ctx context.Context, module string, millionSteps int) ([]byte, error) {
+// isDefinedByLuck reports whether a program that ran well is unfit with its objects at other addresses. A
+// pointer into a packed struct may happen to be aligned, until a pass removes some other variable.
+func isDefinedByLuck(ctx context.Context, module string) bool {
+	const layouts = 8
+	for seed := 1; seed <= layouts; seed++ {
+		if _, err := interpret(ctx, module, stepsAfter, fmt.Sprint("-seed=", seed)); errors.Is(err, errUnfit) {
+			return true
+		}
+	}
+	return false
+}
+
+func interpret(ctx context.Context, module string, millionSteps int, flags ...string) ([]byte, error) {
 	const outOfBudget, undefined = 124, 125
 	var out, messages bytes.Buffer
-	call := command.Call{Args: []string{fmt.Sprint("-max-steps=", millionSteps), module}, Stdout: &out, Stderr: &messages}
+	call := command.Call{Args: append(flags, fmt.Sprint("-max-steps=", millionSteps), module), Stdout: &out, Stderr: &messages}
 	switch status := runcmd.Run(ctx, call); status {
 	case 0:
 		return out.Bytes(), nil
