@@ -43,13 +43,14 @@ func anchors(page string) []string {
 
 func TestLinksOfTheManualLeadSomewhere(t *testing.T) {
 	pages, _ := filepath.Glob("docs/*.md")
+	code := regexp.MustCompile("`[^`\n]*`")
 	for _, page := range pages {
 		if !strings.Contains(readPage(t, "README.md"), "("+filepath.ToSlash(page)+")") {
 			t.Errorf("README.md has no link to %s", page)
 		}
 	}
 	for _, page := range append(pages, "README.md") {
-		for _, link := range find(`\]\(([\w./#-]+)\)`, readPage(t, page)) {
+		for _, link := range find(`\]\(([\w./#-]+)\)`, code.ReplaceAllString(readPage(t, page), "")) {
 			file, anchor, _ := strings.Cut(link, "#")
 			target := page
 			if file != "" {
