@@ -37,19 +37,23 @@ func (l level) prepare() string {
 	)
 }
 
-// inline simplifies callees before their callers, so that the inliner sees their true cost.
+// inline simplifies callees before their callers, so that the inliner sees their true cost. Code is
+// simplified again with each caller that it is inlined into, so below O3 the dear passes wait for [level.finish].
 func (l level) inline() string {
+	simplify := list(
+		"sroa, early-cse<memssa;shallow>, instcombine<only-changed;shallow>, coro-elide, simplifycfg<switch-range-to-icmp>",
+		when(l.effort < 3, l.loopPasses("loop-unroll-full<"+l.name+">, sroa")),
+		when(l.effort >= 3, l.optimize()),
+	)
 	return list(
-		"cgscc(devirt<4>("+list("inline<"+l.name+">", "function("+l.simplify()+")", "function-attrs")+"), coro-split)",
+		"cgscc(devirt<4>("+list("inline<"+l.name+">", "function("+simplify+")", "function-attrs")+"), coro-split)",
 		"coro-cleanup, elim-avail-extern, globalopt, deadargelim",
 	)
 }
 
-// simplify is what a function goes through after its callees were inlined into it. Code goes through it
-// again with each caller that it is inlined into, so it repeats few passes.
-func (l level) simplify() string {
+// optimize is the bulk of the work on a function's branches, loops and memory.
+func (l level) optimize() string {
 	return list(
-		"sroa, early-cse<memssa;shallow>, simplifycfg<switch-range-to-icmp>, instcombine<only-changed;shallow>",
 		when(l.effort >= 2, "jump-threading, correlated-propagation"),
 		"simplifycfg<switch-range-to-icmp>",
 		l.loopPasses(
@@ -61,17 +65,18 @@ func (l level) simplify() string {
 		"sroa",
 		when(l.effort >= 2, "gvn<shallow>"),
 		when(l.effort >= 3, "sccp"),
-		"memcpyopt, dse, coro-elide, instcombine<only-changed;shallow>",
+		"memcpyopt, dse", when(l.effort >= 3, "coro-elide"), "instcombine<only-changed;shallow>",
 		when(l.effort >= 3, "jump-threading"),
 		"adce, simplifycfg<switch-range-to-icmp;hoist-common-insts;sink-common-insts>",
 	)
 }
 
-// finish does what helps the code generator, and would have hindered the passes before it.
+// finish optimizes the functions that inlining has left, and then does what helps the code generator and
+// would have hindered the passes before it.
 func (l level) finish() string {
 	return list(
 		"function("+list(
-			"lower-constant-intrinsics, tailcallelim",
+			"lower-constant-intrinsics", when(l.effort < 3, l.optimize()), "tailcallelim",
 			l.loopPasses("licm", l.rotate(), "loop-deletion, loop-unroll<"+l.name+">"),
 			"simplifycfg<forward-switch-cond;switch-range-to-icmp;switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>",
 			"instcombine<only-changed;shallow>, simplifycfg<switch-range-to-icmp>",
