@@ -209,9 +209,10 @@ func (p *program) declareFuncs() (defined []wasm.FuncID) {
 	for id, t := range p.source.Types.All() {
 		p.signatures[id] = p.signatureOf(t.Params, t.Results)
 	}
-	// A table of constants would need room in the memory, all of which is the program's.
+	// A table of constants would need room in the memory, all of which is the program's. Endless recursion
+	// traps, and would not as a loop.
 	attrs := m.AttrList(m.AttrSet(ir.AttrMinSize.Attr(), ir.AttrOptSize.Attr(), ir.AttrNoUnwind.Attr(), ir.AttrNullPointerIsValid.Attr(),
-		ir.StringAttr("no-builtins", ""), ir.StringAttr("no-jump-tables", "true")), nil)
+		ir.StringAttr("no-builtins", ""), ir.StringAttr("no-jump-tables", "true"), ir.StringAttr("disable-tail-calls", "true")), nil)
 	p.funcs = make([]*ir.Function, p.source.Funcs.IDLimit())
 	for id, source := range p.source.Funcs.All() {
 		f := m.AddFunction(symbol(source.Name, id.Ref()), p.signatures[source.Type])

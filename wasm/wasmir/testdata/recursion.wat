@@ -1,0 +1,9 @@
+;; Endless recursion overflows the stack, which is a trap. As a loop it would hang.
+;; REQUIRES: wat2wasm, wasm2wat
+;; RUN: %assemble && ir-opt -O2 -wasm-always-lower %t.wasm | %disassemble - | FileCheck %s --implicit-check-not=loop
+(module
+  ;; CHECK-LABEL: (func $descend
+  ;; CHECK: call $descend
+  (func $descend (export "descend") (param i32) (result i32)
+    (call $descend (i32.add (local.get 0) (i32.const 1))))
+)
