@@ -1,6 +1,10 @@
 package lazyrange
 
-import "github.com/ir-opt/iropt/ir/constrange"
+import (
+	"slices"
+
+	"github.com/ir-opt/iropt/ir/constrange"
+)
 
 // A key names a value in a block. Forgetting the block raises the epoch, which leaves old entries unused.
 type key struct {
@@ -22,6 +26,7 @@ type slot struct {
 // A table is an open-addressed hash table from keys to ranges.
 type table struct {
 	slots  []slot // a power of two of them; value 0 marks a free one
+	moving []slot // the old slots, while the table grows within the memory that it had before
 	used   int
 	ranges []constrange.Range
 }
@@ -69,9 +74,11 @@ func (t *table) lookup(k key) (rangeID, bool) {
 
 func (t *table) set(k key, id rangeID) {
 	if 2*t.used >= len(t.slots) {
-		old := t.slots
-		t.slots = make([]slot, max(4*len(old), minSlots))
-		for _, s := range old {
+		n := max(4*len(t.slots), minSlots)
+		t.moving = append(t.moving[:0], t.slots...)
+		t.slots = slices.Grow(t.slots[:0], n)[:n]
+		clear(t.slots)
+		for _, s := range t.moving {
 			if s.key.value != 0 {
 				*t.find(s.key) = s
 			}
