@@ -14,7 +14,7 @@ func (c *Checker) checkIntrinsicCallee(call ir.Call) {
 	f := call.Target()
 	c.require(f != nil, "an intrinsic must be called by its own type")
 	id := f.Intrinsic()
-	if call.Op() == ir.OpInvoke && !canBeInvoked(id) {
+	if call.Op() == ir.OpInvoke && !id.CanBeInvoked() {
 		c.failf("@%s cannot be invoked", f.Name())
 	}
 	if id == intrinsic.None {
@@ -32,17 +32,6 @@ func (c *Checker) checkIntrinsicCallee(call ir.Call) {
 	for _, arg := range call.Args() {
 		c.require(arg.Type().Kind() != ir.AMXType || !arg.IsConstant(), "an x86_amx argument cannot be a constant")
 	}
-}
-
-func canBeInvoked(id intrinsic.ID) bool {
-	switch id {
-	case intrinsic.DoNothing, intrinsic.FakeUse, intrinsic.SEHTryBegin, intrinsic.SEHTryEnd, intrinsic.SEHScopeBegin,
-		intrinsic.SEHScopeEnd, intrinsic.CoroResume, intrinsic.CoroDestroy, intrinsic.CoroAwaitSuspendVoid,
-		intrinsic.CoroAwaitSuspendBool, intrinsic.CoroAwaitSuspendHandle, intrinsic.ExperimentalPatchpoint,
-		intrinsic.ExperimentalPatchpointVoid, intrinsic.ExperimentalGCStatepoint, intrinsic.WasmThrow, intrinsic.WasmRethrow:
-		return true
-	}
-	return false
 }
 
 // immediate returns an argument that is known to be an integer constant, or the largest number.

@@ -122,6 +122,17 @@ func (id ID) IsVectorPredicated() bool {
 // IsDebug reports whether id is one of llvm.dbg.*.
 func (id ID) IsDebug() bool { return DbgAssign <= id && id <= DbgValue }
 
+// CanBeInvoked reports whether the intrinsic may be the callee of an invoke.
+func (id ID) CanBeInvoked() bool {
+	switch id {
+	case DoNothing, FakeUse, SEHTryBegin, SEHTryEnd, SEHScopeBegin, SEHScopeEnd, CoroResume, CoroDestroy,
+		CoroAwaitSuspendVoid, CoroAwaitSuspendBool, CoroAwaitSuspendHandle, ExperimentalPatchpoint,
+		ExperimentalPatchpointVoid, ExperimentalGCStatepoint, WasmThrow, WasmRethrow:
+		return true
+	}
+	return false
+}
+
 // MayBecomeCall reports whether an IR pass may turn the intrinsic into an ordinary call, so that in a
 // funclet it needs a bundle even though it cannot throw.
 func (id ID) MayBecomeCall() bool {

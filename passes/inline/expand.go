@@ -51,7 +51,8 @@ func (x *expansion) argument(i int, attrs *ir.AttrSet) *ir.Value {
 		return arg
 	}
 	align := max(ir.Align(attrs.Number(ir.AttrAlign)), t.Align())
-	if !x.callee.Memory().Overall().Writes() && arg.KnownAlign() >= align {
+	// Only a write or a look at the address can tell the copy from the original.
+	if !x.callee.Memory().Overall().Writes() && attrs.Captures() == 0 && arg.KnownAlign() >= align {
 		return arg
 	}
 	m := arg.Module()

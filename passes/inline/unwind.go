@@ -84,8 +84,8 @@ func (x *expansion) unwindsOut(call ir.Call, original *ir.Value) bool {
 	if asm, ok := call.Callee().AsInlineAsm(); ok && !asm.CanUnwind || call.Has(ir.AttrNoUnwind) {
 		return false
 	}
-	if callee := call.Target(); callee != nil && callee.IsIntrinsic() {
-		return false // those that can throw are refused, or cannot be invoked
+	if callee := call.Target(); callee != nil && callee.IsIntrinsic() && !callee.Intrinsic().CanBeInvoked() {
+		return false
 	}
 	if funclet, ok := (ir.Call{Value: original}).Bundle("funclet"); ok {
 		for user := range funclet.Inputs[0].Users() {
