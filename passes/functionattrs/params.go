@@ -16,10 +16,11 @@ func (in *inference) inferParams(f *ir.Function, aa alias.Oracle) {
 		if !param.Type().IsPointer() || attrs.Has(ir.AttrInAlloca) || attrs.Has(ir.AttrPreallocated) {
 			continue
 		}
-		captures := capturesOf(aa, param) & attrs.Captures()
-		if captures != attrs.Captures() {
-			in.add(f, ir.OnParam(i), captures.Attr())
+		captures := capturesOf(aa, param)
+		if fewer := captures & attrs.Captures(); fewer != attrs.Captures() {
+			in.add(f, ir.OnParam(i), fewer.Attr())
 		}
+		// What is declared is no help here: it allows copies that end with the call.
 		if captures.Otherwise()&ir.CapturesProvenance == ir.CapturesProvenance {
 			continue // a copy of it may be used for anything
 		}
@@ -51,19 +52,22 @@ func isPassedOnInPlace(u *ir.Use, param *ir.Value) bool {
 
 func capturesOf(aa alias.Oracle, param *ir.Value) ir.CaptureInfo {
 	var otherwise, throughResult ir.Captures
-	recurses := false
+	recurses, moves := false, false
 	for u, captures := range aa.Captures(param) {
 		switch {
 		case u != nil && u.User().Op() == ir.OpRet:
 			throughResult |= captures
 		case u != nil && isPassedOnInPlace(u, param):
-			recurses = true
+			recurses, moves = true, moves || u.Value() != param
 		default:
 			otherwise |= captures
 		}
 	}
 	if recurses {
 		otherwise |= throughResult
+	}
+	if moves && otherwise&ir.CapturesAddressIsNull != 0 {
+		otherwise |= ir.CapturesAddress // an offset pointer's being null tells the address
 	}
 	return ir.Capturing(otherwise, otherwise|throughResult)
 }
