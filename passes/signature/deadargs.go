@@ -37,6 +37,9 @@ func removeDead(c *pipeline.Context, m *ir.Module) (change pipeline.Change) {
 		}
 		for _, call := range f.calls {
 			l.survey(&slots[len(f.Args())], call.Value)
+			if _, takesResult := call.Bundle("clang.arc.attachedcall"); takesResult {
+				l.markLive(&slots[len(f.Args())])
+			}
 		}
 	}
 	for len(l.pending) > 0 {

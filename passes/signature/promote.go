@@ -30,6 +30,9 @@ type part struct {
 
 func promote(c *pipeline.Context, m *ir.Module) (change pipeline.Change) {
 	for _, f := range candidates(m) {
+		if slices.ContainsFunc(f.calls, func(call ir.Call) bool { return !agree(call.Function(), f.Function) }) {
+			continue
+		}
 		var p plan
 		var parts []part // by new parameter
 		firstEffect := firstEffectIn(f.Entry())
@@ -50,6 +53,18 @@ func promote(c *pipeline.Context, m *ir.Module) (change pipeline.Change) {
 		}
 	}
 	return change
+}
+
+// agree reports whether a load means in the caller what it does in the callee, and both would pass a float
+// in the same register.
+func agree(caller, callee *ir.Function) bool {
+	ours, theirs := caller.Attrs().Func(), callee.Attrs().Func()
+	differs := func(key string) bool {
+		x, _ := ours.Text(key)
+		y, _ := theirs.Text(key)
+		return x != y
+	}
+	return ours == theirs || caller.NullIsValid(0) == callee.NullIsValid(0) && !differs("target-features") && !differs("use-soft-float")
 }
 
 func (f candidate) promote(p plan, parts []part) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/di"
+	"github.com/ir-opt/iropt/ir/intrinsic"
 	"github.com/ir-opt/iropt/passes/internal/local"
 )
 
@@ -34,7 +35,8 @@ func candidates(m *ir.Module) (found []candidate) {
 
 // isRigid reports whether something in f depends on its signature as it is.
 func isRigid(f *ir.Function) bool {
-	if f.Signature().IsVariadic() || f.Has(ir.AttrNaked) || f.Has(ir.AttrOptNone) || f.Has(ir.AttrPresplitCoroutine) || f.Has(ir.AttrAllocSize) {
+	if f.Signature().IsVariadic() || f.Has(ir.AttrNaked) || f.Has(ir.AttrOptNone) || f.Has(ir.AttrPresplitCoroutine) || f.Has(ir.AttrAllocSize) ||
+		f.Value().Metadata(ir.MDCallback) != nil {
 		return true
 	}
 	for _, kind := range [...]ir.AttrKind{ir.AttrInAlloca, ir.AttrPreallocated, ir.AttrSwiftError, ir.AttrSwiftAsync, ir.AttrAllocPtr} {
@@ -43,7 +45,7 @@ func isRigid(f *ir.Function) bool {
 		}
 	}
 	for b := range f.Blocks() {
-		if b.MustTailCall() != nil {
+		if before := b.Last().Prev(); b.MustTailCall() != nil || before != nil && before.Intrinsic() == intrinsic.ExperimentalDeoptimize {
 			return true
 		}
 	}
@@ -110,8 +112,12 @@ func dropReturnedValues(f *ir.Function) {
 
 func (p plan) attrs(m *ir.Module, old *ir.AttrList) *ir.AttrList {
 	params, onResult := make([]*ir.AttrSet, len(p.params)), old.Result()
+	onFunc := old.Func().Without(m, ir.AttrAllocSize, ir.AttrAllocKind)
 	for i, param := range p.params {
 		if param.typ != nil {
+			if memory := onFunc.Memory(); param.typ.IsPointer() && memory != ir.AnyMemory { // other memory becomes an argument's
+				onFunc = onFunc.With(m, (memory | (memory.At(ir.OtherMem) | memory.At(ir.ErrnoMem)).On(ir.ArgMem)).Attr())
+			}
 			continue
 		}
 		if params[i] = old.Param(param.old); p.dropResult {
@@ -124,7 +130,7 @@ func (p plan) attrs(m *ir.Module, old *ir.AttrList) *ir.AttrList {
 	if p.dropResult {
 		onResult = nil
 	}
-	return m.AttrList(old.Func().Without(m, ir.AttrAllocSize, ir.AttrAllocKind), onResult, params...)
+	return m.AttrList(onFunc, onResult, params...)
 }
 
 func (p plan) rewriteCall(call ir.Call, callee *ir.Function) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ir-opt/iropt/ir"
+	"github.com/ir-opt/iropt/ir/intrinsic"
 )
 
 // A tailCall is a recursive call whose result is returned, perhaps after one operation that can as well be
@@ -37,7 +38,8 @@ func asTailCall(call ir.Call) (tail tailCall, ok bool) {
 // canLoop reports whether one frame can serve all levels of f's recursion.
 func canLoop(f *ir.Function) bool {
 	for v := range f.Instrs() {
-		if alloca, ok := v.AsAlloca(); ok && !alloca.IsStatic() || v.IsMustTail() || v.IsConvergent() {
+		if alloca, ok := v.AsAlloca(); ok && !alloca.IsStatic() || v.IsMustTail() || v.IsConvergent() ||
+			v.Intrinsic() == intrinsic.ExperimentalDeoptimize {
 			return false
 		}
 	}
