@@ -83,10 +83,8 @@ func (v variable) improve(c *pipeline.Context) (edits int) {
 			c.Count("stores removed", 1)
 		}
 	}
-	if !v.Constant && v.Section == "" {
-		v.Constant, edits = true, edits+1
-		c.Count("variables made constant", 1)
-	}
+	wasConstant, needsWriting := v.Constant, false
+	v.Constant = v.Constant || v.Section == ""
 	for _, load := range v.loads {
 		if load.Block() == nil {
 			continue
@@ -94,7 +92,13 @@ func (v variable) improve(c *pipeline.Context) (edits int) {
 		if known := fold.Load(load.Operand(0), load.Type()); known != nil {
 			load.ReplaceAllUsesWith(known)
 			edits += eraser.Erase(load)
+		} else if load.IsAtomic() {
+			needsWriting = true // it may become a compare-and-swap, which faults on a read-only page
 		}
+	}
+	if v.Constant = wasConstant || v.Constant && !needsWriting; v.Constant != wasConstant {
+		edits++
+		c.Count("variables made constant", 1)
 	}
 	return edits
 }
