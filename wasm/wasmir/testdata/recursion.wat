@@ -4,6 +4,5 @@
 (module
   ;; CHECK-LABEL: (func $descend
   ;; CHECK: call $descend
-  (func $descend (export "descend") (param i32) (result i32)
-    (call $descend (i32.add (local.get 0) (i32.const 1))))
+  (func $descend (export "descend") (call $descend))
 )
