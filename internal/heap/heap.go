@@ -26,7 +26,7 @@ func HoldBackCollector(size int64) {
 // afterNextCollection lifts the limit, or a heap that outgrew it would be collected without end. From
 // then on it keeps the heap tight, unless that costs too much beside the work itself.
 func afterNextCollection() {
-	const tightPercent, loosePercent, dearestShare = 30, 200, 0.25
+	const tightPercent, loosePercent, dearestShare = 70, 200, 0.25
 	runtime.AddCleanup(new([64]byte), func(struct{}) {
 		seconds := []metrics.Sample{{Name: "/cpu/classes/gc/total:cpu-seconds"}, {Name: "/cpu/classes/user:cpu-seconds"}}
 		metrics.Read(seconds)
