@@ -129,7 +129,8 @@ func declare(m *ir.Module, id intrinsic.ID, signature *ir.Type) *ir.Function {
 
 // replaceWith puts a plain call of f in the place of an old call.
 func replaceWith(old ir.Call, f *ir.Function, args ...*ir.Value) ir.Call {
-	spec := &ir.CallSpec{Op: old.Op(), Callee: f.Value(), Args: args, Targets: old.Spec().Targets}
+	was := old.Spec()
+	spec := &ir.CallSpec{Op: old.Op(), Callee: f.Value(), Args: args, Targets: was.Targets, Bundles: was.Bundles}
 	call := ir.Before(old.Value).CallWith(spec)
 	call.TakeRecords(old.Value)
 	call.TakeName(old.Value)

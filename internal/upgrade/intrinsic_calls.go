@@ -15,16 +15,16 @@ func rewriteRetyped(f *ir.Function, id intrinsic.ID) rewrite {
 	no := m.Bool(false)
 	switch id {
 	case intrinsic.Ctlz, intrinsic.Cttz:
-		return withMoreArgs(f, id, result, no)
+		return withMoreArgs(f, id, no)
 	case intrinsic.CoroEnd:
-		return withMoreArgs(f, id, m.Void(), ir.Zero(m.Token()))
+		return withoutRampResult(f)
 	case intrinsic.ObjectSize:
 		if len(f.Args()) == 2 {
-			return withMoreArgs(f, id, result, no, no)
+			return withMoreArgs(f, id, no, no)
 		}
-		return withMoreArgs(f, id, result, no)
+		return withMoreArgs(f, id, no)
 	case intrinsic.VarAnnotation, intrinsic.PtrAnnotation:
-		return withMoreArgs(f, id, result, ir.Zero(m.Ptr()))
+		return withMoreArgs(f, id, ir.Zero(m.Ptr()))
 	case intrinsic.LifetimeStart, intrinsic.LifetimeEnd:
 		return withoutSize(f, id)
 	case intrinsic.Memcpy, intrinsic.Memmove, intrinsic.Memset:
@@ -40,19 +40,40 @@ func rewriteRetyped(f *ir.Function, id intrinsic.ID) rewrite {
 	return nil
 }
 
-// withMoreArgs appends constants to each call. The result may change type only where it is not used.
-func withMoreArgs(f *ir.Function, id intrinsic.ID, result *ir.Type, more ...*ir.Value) rewrite {
+// withMoreArgs appends constants to each call.
+func withMoreArgs(f *ir.Function, id intrinsic.ID, more ...*ir.Value) rewrite {
 	params := slices.Clone(f.Signature().Params())
 	for _, arg := range more {
 		params = append(params, arg.Type())
 	}
-	current := declare(f.Module(), id, ir.FuncOf(result, params...))
+	current := declare(f.Module(), id, ir.FuncOf(f.Signature().Result(), params...))
 	if current == nil {
 		return nil
 	}
 	return func(call ir.Call) bool {
-		if call.Type() != result && call.HasUses() {
-			return false
+		replaceWith(call, current, append(call.AppendArgs(nil), more...)...)
+		return true
+	}
+}
+
+// withoutRampResult upgrades llvm.coro.end, which up to LLVM 21 returned false in the ramp and true elsewhere.
+func withoutRampResult(f *ir.Function) rewrite {
+	m, params := f.Module(), f.Signature().Params()
+	var more []*ir.Value
+	if len(params) == 2 {
+		params, more = append(slices.Clone(params), m.Token()), append(more, ir.Zero(m.Token()))
+	}
+	current := declare(m, intrinsic.CoroEnd, ir.FuncOf(m.Void(), params...))
+	if current == nil {
+		return nil
+	}
+	return func(call ir.Call) bool {
+		if call.HasUses() {
+			if call.IsTerminator() || !call.Type().IsBool() {
+				return false
+			}
+			b, query := ir.Before(call.Next()), declare(m, intrinsic.CoroIsInRamp, ir.FuncOf(call.Type()))
+			call.ReplaceAllUsesWith(b.Not(b.CallWith(&ir.CallSpec{Callee: query.Value()}).Value))
 		}
 		replaceWith(call, current, append(call.AppendArgs(nil), more...)...)
 		return true

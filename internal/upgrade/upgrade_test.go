@@ -24,6 +24,11 @@ func TestModule(t *testing.T) {
 			[]string{"call void @llvm.lifetime.start.p0(ptr %a)"}, "call void @llvm.lifetime.end"},
 		{"ctlz", in("%n = call i8 @llvm.ctlz.i8(i8 1)"), []string{"%n = call i8 @llvm.ctlz.i8(i8 1, i1 false)"}, ".old"},
 		{"coro.end", in("call i1 @llvm.coro.end(ptr %p, i1 true)"), []string{"call void @llvm.coro.end(ptr %p, i1 true, token none)"}, ".old"},
+		{"coro.end's result", in("%r = call i1 @llvm.coro.end(ptr %p, i1 true, token none) store i1 %r, ptr %p"),
+			[]string{"call void @llvm.coro.end(ptr %p, i1 true, token none)\n  %1 = call i1 @llvm.coro.is_in_ramp()", "%2 = xor i1 %1, true", "store i1 %2"}, ".old"},
+		{"coro.end in a funclet", "define void @f() personality ptr @f { invoke void @f() to label %a unwind label %b a: ret void b: %c = cleanuppad within none []" +
+			`call i1 @llvm.coro.end(ptr null, i1 true, token none) ["funclet"(token %c)] cleanupret from %c unwind to caller }`,
+			[]string{`call void @llvm.coro.end(ptr null, i1 true, token none) [ "funclet"(token %c) ]`}, ".old"},
 		{"memset", in("call void @llvm.memset.p0i8.i8(ptr %p, i8 0, i8 9, i32 4, i1 true)"),
 			[]string{"@llvm.memset.p0.i8(ptr align 4 %p, i8 0, i8 9, i1 true)"}, "p0i8"},
 		{"masked", in("call void @llvm.masked.store.v2i8.p0(<2 x i8> poison, ptr %p, i32 8, <2 x i1> %m)" +
