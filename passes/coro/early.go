@@ -103,6 +103,10 @@ func addressPromiseByFrame(c *pipeline.Context, id, begin ir.Call) {
 	if promise.Op() != ir.OpAlloca || promise.Type() != begin.Type() {
 		return
 	}
+	// Older versions of clang name the promise by a cast, which would pass for a use before the frame exists.
+	if cast := id.Arg(idPromise); cast.Op() == ir.OpBitCast && cast.Type() == promise.Type() {
+		cast.ReplaceAndErase(promise)
+	}
 	dom := analysis.Dominators.Of(c.Focus(id.Function()))
 	isAccess := func(u *ir.Use) bool { return u.User() != id.Value && !u.User().IsLifetimeMarker() }
 	uses := slices.DeleteFunc(slices.Collect(promise.Uses()), func(u *ir.Use) bool { return !isAccess(u) })

@@ -29,6 +29,21 @@ out:
   ret ptr %handle
 }
 
+; The handle that is found from the promise is the frame, also if the promise is named by a cast.
+; CHECK-LABEL: @promise_by_cast(
+; CHECK:         %promise.addr = getelementptr {{.*}} ptr %handle, i64 16
+; CHECK-NEXT:    store i32 1, ptr %promise.addr
+define ptr @promise_by_cast(ptr %memory) presplitcoroutine {
+  %promise = alloca i32
+  %cast = bitcast ptr %promise to ptr
+  %id = call token @llvm.coro.id(i32 0, ptr %cast, ptr null, ptr null)
+  %handle = call ptr @llvm.coro.begin(token %id, ptr %memory)
+  store i32 1, ptr %promise
+  %found = call ptr @llvm.coro.promise(ptr %promise, i32 4, i1 true)
+  call void @left(ptr %found, i8 0)
+  ret ptr %handle
+}
+
 @local = thread_local global i32 0
 
 ; It may go on in another thread.
