@@ -20,6 +20,7 @@ var (
 	only    = flag.String("only", "", "measure only these `rows`, such as O2,wasm")
 	rounds  = flag.Int("rounds", 3, "how often each command runs; its lowest figures count")
 	runTime = flag.Bool("run", true, "also link and time the programs after -O2, which takes minutes")
+	scaling = flag.Bool("scaling", false, "compare with no peer, but estimate the speed-up of -O2 on many cores")
 	chart   = flag.String("chart", "", "write the speed-ups to this SVG `file`")
 )
 
@@ -28,19 +29,24 @@ const scalar = "sroa,early-cse,simplifycfg,instcombine,sccp,gvn,dse,instcombine,
 // A job is one row of the summary.
 type job struct {
 	name, passes  string
+	inputs        inputs
 	bitcode, wasm bool
 	runs          bool // whether the programs are timed
 }
 
+// The large jobs come last: a child's peak memory is at least its parent's, which grows as it makes their input.
 var jobs = []job{
-	{name: "io", passes: "verify"},
-	{name: "core", passes: "mem2reg,dce"},
-	{name: "scalar", passes: scalar},
-	{name: "O1", passes: "default<O1>"},
-	{name: "O2", passes: "default<O2>", runs: true},
-	{name: "io-bitcode", passes: "verify", bitcode: true},
-	{name: "O2-bitcode", passes: "default<O2>", bitcode: true},
-	{name: "wasm", passes: "default<O2>", wasm: true, runs: true},
+	{name: "io", inputs: bench.usual, passes: "verify"},
+	{name: "core", inputs: bench.usual, passes: "mem2reg,dce"},
+	{name: "scalar", inputs: bench.usual, passes: scalar},
+	{name: "O1", inputs: bench.usual, passes: "default<O1>"},
+	{name: "O2", inputs: bench.usual, passes: "default<O2>", runs: true},
+	{name: "io-bitcode", inputs: bench.usual, passes: "verify", bitcode: true},
+	{name: "O2-bitcode", inputs: bench.usual, passes: "default<O2>", bitcode: true},
+	{name: "wasm", inputs: bench.webAssembly, passes: "default<O2>", wasm: true, runs: true},
+	{name: "O2-tiny", inputs: bench.tiny, passes: "default<O2>"},
+	{name: "io-large", inputs: bench.large, passes: "verify"},
+	{name: "O2-large", inputs: bench.large, passes: "default<O2>"},
 }
 
 func main() {
@@ -59,6 +65,11 @@ func run(ctx context.Context) error {
 	defer os.RemoveAll(scratch)
 	b := bench{scratch: scratch}
 	if b.optimizer, err = toolchain.BuildOptimizer(ctx, scratch); err != nil {
+		return err
+	}
+	if *scaling {
+		table, err := b.scalingTable(ctx)
+		fmt.Print(table)
 		return err
 	}
 	var summary []comparison

@@ -40,22 +40,12 @@ type comparison struct {
 
 type bench struct{ scratch, optimizer string }
 
-// leastSize leaves out the IR on which the start of a process would be most of what is measured.
-const leastSize = 1 << 20
-
 func (b bench) compareAll(ctx context.Context, j job) (rows []comparison, err error) {
-	extension := ".ll"
-	if j.wasm {
-		extension = ".wasm"
-	}
-	modules, err := toolchain.Corpus(ctx, *corpus, extension)
+	modules, err := j.inputs(b, ctx)
 	if err != nil {
 		return nil, err
 	}
 	for _, m := range modules {
-		if !j.wasm && m.Size < leastSize {
-			continue
-		}
 		row, err := b.compare(ctx, j, m)
 		if err != nil {
 			return nil, err

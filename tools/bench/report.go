@@ -46,7 +46,7 @@ func table(header string, rows []comparison, cell func(comparison, measure) stri
 }
 
 func figuresTable(rows []comparison) string {
-	decimals := [numMeasures]int{wallSeconds: 2, cpuSeconds: 2, runSeconds: 2}
+	decimals := [numMeasures]int{wallSeconds: 3, cpuSeconds: 3, runSeconds: 2}
 	return table("| ir-opt / peer | Wall, s | CPU, s | Peak, MB | Size | Program, s |", rows, func(c comparison, i measure) string {
 		return fmt.Sprintf("%.*f / %.*f", decimals[i], c.sides[0][i], decimals[i], c.sides[1][i])
 	})
