@@ -15,6 +15,8 @@ type Inlining struct {
 	calleeHasInfo bool
 	mapped        map[*ir.Metadata]*ir.Metadata // locations and assignment IDs
 	loops         loopMapper
+
+	last, lastInlined *ir.Metadata // neighbors often share a location
 }
 
 // NewInlining returns the inlining of callee at call.
@@ -32,6 +34,13 @@ func (in *Inlining) Location(loc *ir.Metadata) *ir.Metadata {
 	if loc == nil || in.site == nil {
 		return nil
 	}
+	if loc != in.last {
+		in.last, in.lastInlined = loc, in.inlined(loc)
+	}
+	return in.lastInlined
+}
+
+func (in *Inlining) inlined(loc *ir.Metadata) *ir.Metadata {
 	chain, outer := make([]*ir.Metadata, 0, 8), in.site
 	for at := loc.Ref(di.FieldInlinedAt); at != nil; at = at.Ref(di.FieldInlinedAt) {
 		if known := in.mapped[at]; known != nil {
