@@ -98,6 +98,7 @@ func TestVerdicts(t *testing.T) {
 		{"RUN: not crash", lit.Fail, "panic: boom"},
 		{"RUN: not --crash crash", lit.Pass, ""},
 		{"RUN: not --crash false", lit.Fail, ""},
+		{"RUN: echo\u00a0pasted", lit.Fail, "command not found (its name has the invisible character U+00A0)"},
 		{"RUN: not absent", lit.Fail, "absent: command not found"},
 		{"RUN: not gone", lit.Fail, "none of the programs"},
 		{"RUN: echo a | count 1", lit.Pass, ""},

@@ -5,6 +5,8 @@ package text
 import (
 	"bytes"
 	"fmt"
+	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/ir-opt/iropt/internal/inputlimit"
@@ -45,6 +47,9 @@ func ReadString(name, text string, options ReadOptions) (*ir.Module, error) {
 		r.readNumberedMetadata, r.readNamedMetadata, r.readGlobalTails, r.bindBlockAddresses, r.readUseListOrders,
 	} {
 		if step(); r.err != nil {
+			if c, found := invisibleOnLine(text, int(r.err.Pos)-1); found {
+				r.err.Message += fmt.Sprintf(" (this line has the invisible character %U)", c)
+			}
 			return nil, r.err
 		}
 	}
@@ -53,6 +58,26 @@ func ReadString(name, text string, options ReadOptions) (*ir.Module, error) {
 		return nil, err
 	}
 	return r.module, nil
+}
+
+// invisibleOnLine finds what pasting from a web page or a terminal leaves, and an excerpt would not
+// show: a character that does not print, outside strings and comments, on the line that holds offset.
+func invisibleOnLine(text string, offset int) (c rune, found bool) {
+	if offset < 0 || offset > len(text) {
+		return 0, false
+	}
+	quoted := false
+	for _, c := range text[strings.LastIndexByte(text[:offset], '\n')+1:] {
+		switch {
+		case c == '\n' || c == ';' && !quoted:
+			return 0, false
+		case c == '"':
+			quoted = !quoted
+		case !quoted && c != '\t' && c != '\r' && !strconv.IsPrint(c):
+			return c, true
+		}
+	}
+	return 0, false
 }
 
 // A reader holds what all the parsers of one module share.

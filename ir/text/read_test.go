@@ -65,6 +65,11 @@ func TestReadRefuses(t *testing.T) {
 	for _, c := range []struct{ source, want string }{
 		{"int main() {}", "1:1: error: expected top-level entity"},
 		{"define void @f() {\n ret void", "1:18: error: this '{' is never closed"},
+		{"@g\u00a0= global i8 0", "top-level entity (this line has the invisible character U+00A0)"},
+		{"\n\x1b[32m@g = global i8 0", "invisible character U+001B"},
+		{"define void @f() {\n \u200bret void\n}", "invisible character U+200B"},
+		{"; \u00a0\n@\"\u00a0\" =\tglobal ptr @h\r\n", "undefined value '@h'\n"},
+		{"@g = global ptr @h ; \u00a0", "undefined value '@h'\n"},
 		{"@g = global i8 0 /* open", "1:18: error: unterminated comment"},
 		{"@g = global i99999999999 0", "1:13: error: an integer's width"},
 		{"%t = type { i8, [1 x %t] }", "1:1: error: the struct type %t contains itself"},

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -92,6 +93,9 @@ func (s *Shell) dispatch(ctx context.Context, in invocation) exit {
 	}
 	path, err := interp.LookPathDir(in.Dir, expand.ListEnviron(in.env...), name)
 	if err != nil {
+		if i := strings.IndexFunc(name, func(c rune) bool { return !strconv.IsPrint(c) }); i >= 0 {
+			return in.fail("command not found (its name has the invisible character %U)", []rune(name[i:])[0])
+		}
 		return in.fail("command not found")
 	}
 	return in.spawn(ctx, path)
