@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/ir-opt/iropt/cmd/optcmd"
+	"github.com/ir-opt/iropt/internal/shellword"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/pipeline"
 )
@@ -171,4 +172,9 @@ func (p *process) hasBegunWriting() bool {
 		}
 	}
 	return false
+}
+
+func TestReproducerIsRunByTheProgramThatHasThePass(t *testing.T) {
+	p := newProcess(t, "-p=behead")
+	p.wantFailure(p.Run(), "\n  "+shellword.Quote(p.Path)+" -passes=behead ")
 }

@@ -53,8 +53,8 @@ func (in *invocation) leaveReproducer(ctx context.Context, fault *pipeline.PassE
 	if ctx.Err() != nil {
 		return
 	}
-	line := r.commandLine()
-	contents := "; RUN: " + strings.ReplaceAll(line, "%", "%%") + " %s\n\n" + r.module
+	args := r.arguments()
+	contents := "; RUN: " + name + " " + strings.ReplaceAll(args, "%", "%%") + " %s\n\n" + r.module
 	dir := cmp.Or(in.reproducerDir, in.Env("TMPDIR"), os.TempDir())
 	digest := sha256.Sum256([]byte(contents))
 	file := filepath.Join(dir, fmt.Sprintf("%s-fault-%x.ll", name, digest[:6]))
@@ -62,7 +62,11 @@ func (in *invocation) leaveReproducer(ctx context.Context, fault *pipeline.PassE
 		fmt.Fprintf(in.Stderr, "%s: warning: no reproducer: %v\n", name, files.Error("write", file, err))
 		return
 	}
-	fmt.Fprintf(in.Stderr, "%s: note: wrote a reproducer; to see the fault again, run\n  %s %s\n", name, line, shellWord(file))
+	program := name
+	if in.ownsProcess {
+		program = shellWord(os.Args[0]) // which may have passes that ir-opt lacks
+	}
+	fmt.Fprintf(in.Stderr, "%s: note: wrote a reproducer; to see the fault again, run\n  %s %s %s\n", name, program, args, shellWord(file))
 }
 
 // createInSharedDir follows no link that somebody else may have put at path, and keeps the file private.
@@ -167,9 +171,9 @@ func (r *replay) run(ctx context.Context, hooks ...pipeline.Hook) (*ir.Module, *
 	return m, fault
 }
 
-// commandLine returns the command that does what r does, but for the file's name.
-func (r *replay) commandLine() string {
-	words := []string{name}
+// arguments returns those of the command that does what r does, but for the file's name.
+func (r *replay) arguments() string {
+	var words []string
 	add := func(wanted bool, flag, value string) {
 		if wanted && value == "" {
 			words = append(words, "-"+flag)
