@@ -1,6 +1,9 @@
 package cfg
 
-import "github.com/ir-opt/iropt/ir"
+import (
+	"github.com/ir-opt/iropt/internal/dense"
+	"github.com/ir-opt/iropt/ir"
+)
 
 // A DomTree is the dominator tree of a function.
 type DomTree struct{ Tree }
@@ -97,7 +100,7 @@ func (t *DomTree) EdgeDominatesUse(from, to *ir.Block, u *ir.Use) bool {
 // they do not fit a change, call Compute.
 
 func (t *DomTree) register(b *ir.Block) int32 {
-	t.blocks = extended(t.blocks, b.ID()+1)
+	t.blocks = dense.Extended(t.blocks, b.ID()+1)
 	t.blocks[b.ID()] = b
 	return idOf(b)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/ir-opt/iropt/internal/dense"
 	"github.com/ir-opt/iropt/ir"
 )
 
@@ -41,7 +42,7 @@ func (fr *Frontiers) Compute(t *DomTree) *Frontiers { return fr.compute(&t.Tree,
 func (fr *Frontiers) ComputePost(t *PostDomTree) *Frontiers { return fr.compute(&t.Tree, backward) }
 
 func (fr *Frontiers) compute(t *Tree, dir direction) *Frontiers {
-	fr.nodes = zeroed(fr.nodes, len(t.blocks))
+	fr.nodes = dense.Zeroed(fr.nodes, len(t.blocks))
 	fr.targets, fr.keys = fr.targets[:0], fr.keys[:0]
 	count := int32(0)
 	for b, entering := range t.Walk(nil) {

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/ir-opt/iropt/internal/dense"
 	"github.com/ir-opt/iropt/ir"
 )
 
@@ -49,7 +50,7 @@ func (ls *Loops) Compute(dom *DomTree) *Loops {
 	if len(ls.loops) == 1 {
 		return ls
 	}
-	ls.found = zeroed(ls.found, len(ls.loops))
+	ls.found = dense.Zeroed(ls.found, len(ls.loops))
 	for _, l := range slices.Backward(ls.loops[1:]) {
 		ls.findBody(l, dom)
 	}
@@ -72,7 +73,7 @@ func (ls *Loops) findHeaders(dom *DomTree) {
 			headers = append(headers, b)
 		}
 	}
-	ls.spare, ls.work = zeroed(ls.spare, len(headers)), headers
+	ls.spare, ls.work = dense.Zeroed(ls.spare, len(headers)), headers
 	for i, header := range headers {
 		ls.spare[i] = Loop{owner: ls, id: int32(i + 1), header: header}
 		ls.loops = append(ls.loops, &ls.spare[i])
@@ -125,7 +126,7 @@ func (ls *Loops) outermostFound(id int32) int32 {
 // arrange builds the nest, and lays the blocks out so that each loop is a stretch of one slice.
 func (ls *Loops) arrange(reversePostorder []*ir.Block) {
 	ls.nest.reset(len(ls.loops))
-	ls.layout = zeroed(ls.layout, len(reversePostorder))
+	ls.layout = dense.Zeroed(ls.layout, len(reversePostorder))
 	for _, b := range reversePostorder {
 		l := ls.Of(b)
 		if l == nil {

@@ -3,6 +3,7 @@ package cfg
 import (
 	"slices"
 
+	"github.com/ir-opt/iropt/internal/dense"
 	"github.com/ir-opt/iropt/ir"
 )
 
@@ -41,7 +42,7 @@ const (
 )
 
 func (s *solver) reset(f *ir.Function) {
-	s.vertexOf = zeroed(s.vertexOf, f.BlockIDLimit())
+	s.vertexOf = dense.Zeroed(s.vertexOf, f.BlockIDLimit())
 	s.vertices = append(slices.Grow(s.vertices[:0], f.NumBlocks()+1), vertex{})
 	s.edges = append(s.edges[:0], inEdge{})
 }

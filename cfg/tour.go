@@ -1,6 +1,10 @@
 package cfg
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/ir-opt/iropt/internal/dense"
+)
 
 // A tour is a tree of small numbers whose root is 0, kept as its Euler tour: a list in which each
 // node has one mark before its descendants and one after them. The marks carry ascending labels with
@@ -38,7 +42,7 @@ func (t *tour) mark(m markID) *tourMark { return &t.nodes[m>>1].marks[m&1] }
 
 // reset leaves only the root, and room for the nodes below limit.
 func (t *tour) reset(limit int) {
-	t.nodes = zeroed(t.nodes, limit)
+	t.nodes = dense.Zeroed(t.nodes, limit)
 	t.nodes[0].marks = [2]tourMark{{label: 1, next: lastMark}, {label: 1 << 63}}
 }
 
@@ -130,7 +134,7 @@ func (t *tour) insert(m, before markID) {
 // add makes n a child of parent whose marks come directly before first and end. The children of
 // parent between those two become n's.
 func (t *tour) add(n, parent int32, first, end markID) {
-	t.nodes = extended(t.nodes, int(n)+1)
+	t.nodes = dense.Extended(t.nodes, int(n)+1)
 	t.nodes[n].parent = parent
 	t.insert(opening(n), first)
 	t.insert(closing(n), end)

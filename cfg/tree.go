@@ -3,6 +3,7 @@ package cfg
 import (
 	"iter"
 
+	"github.com/ir-opt/iropt/internal/dense"
 	"github.com/ir-opt/iropt/ir"
 )
 
@@ -25,7 +26,7 @@ func idOf(b *ir.Block) int32 {
 func (t *Tree) reset(f *ir.Function) {
 	t.fn = f
 	t.tour.reset(f.BlockIDLimit())
-	t.blocks = zeroed(t.blocks, f.BlockIDLimit())
+	t.blocks = dense.Zeroed(t.blocks, f.BlockIDLimit())
 }
 
 // build makes the tree of the blocks that the solver has searched.

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"strconv"
 
+	"github.com/ir-opt/iropt/internal/dense"
 	"github.com/ir-opt/iropt/internal/intern"
 )
 
@@ -26,7 +27,7 @@ const ownName localName = -1
 // Reset makes l describe f as it is now.
 func (l *LocalNames) Reset(f *Function) {
 	l.fn, l.named, l.suffixed = f, l.named[:0], l.suffixed[:0]
-	l.values, l.blocks = zeroed(l.values, f.ValueIDLimit()), zeroed(l.blocks, f.BlockIDLimit())
+	l.values, l.blocks = dense.Zeroed(l.values, f.ValueIDLimit()), dense.Zeroed(l.blocks, f.BlockIDLimit())
 	var count localName
 	next := func(v *Value) localName {
 		if v.nameLen != 0 {
@@ -52,11 +53,8 @@ func (l *LocalNames) Reset(f *Function) {
 	}
 }
 
-// zeroed returns n zeros, in the storage of s if they fit.
-func zeroed[T any](s []T, n int) []T { return append(s[:0], make([]T, n)...) }
-
 func (l *LocalNames) separateNames() {
-	l.holders = zeroed(l.holders, 2<<bits.Len(uint(len(l.named))))
+	l.holders = dense.Zeroed(l.holders, 2<<bits.Len(uint(len(l.named))))
 	clashes := false
 	for _, v := range l.named {
 		holder := l.holder(v.Name())

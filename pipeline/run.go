@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/ir-opt/iropt/analysis"
+	"github.com/ir-opt/iropt/internal/dense"
 	"github.com/ir-opt/iropt/internal/parallel"
 	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
@@ -158,7 +159,7 @@ func (r *run) runStage(s stage) {
 }
 
 func (r *run) growStates() {
-	r.states = append(r.states, make([]state, r.module.GlobalIDLimit()-len(r.states))...)
+	r.states = dense.Extended(r.states, r.module.GlobalIDLimit())
 }
 
 // compact renumbers f if most of its IDs are unused, which keeps side tables small.

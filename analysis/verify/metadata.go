@@ -3,6 +3,7 @@ package verify
 import (
 	"strings"
 
+	"github.com/ir-opt/iropt/internal/dense"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/apfloat"
 	"github.com/ir-opt/iropt/ir/apint"
@@ -22,7 +23,7 @@ const (
 
 func (c *Checker) rolesOf(n *ir.Metadata) *role {
 	if n.ID() >= len(c.known.roles) {
-		c.known.roles = append(c.known.roles, make([]role, c.module.MetadataIDLimit()-len(c.known.roles))...)
+		c.known.roles = dense.Extended(c.known.roles, c.module.MetadataIDLimit())
 	}
 	return &c.known.roles[n.ID()]
 }

@@ -1,6 +1,7 @@
 package bitcode
 
 import (
+	"github.com/ir-opt/iropt/internal/dense"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/bitcode/internal/bitstream"
 	"github.com/ir-opt/iropt/ir/di"
@@ -30,8 +31,8 @@ type indexedInstr struct {
 
 func (b *bodyNumbering) collect(f *ir.Function) {
 	b.function, b.attached, b.hasNames = f, b.attached[:0], false
-	b.ordinals = append(b.ordinals[:0], make([]uint32, f.ValueIDLimit())...)
-	b.blocks = append(b.blocks[:0], make([]uint32, f.BlockIDLimit())...)
+	b.ordinals = dense.Zeroed(b.ordinals, f.ValueIDLimit())
+	b.blocks = dense.Zeroed(b.blocks, f.BlockIDLimit())
 	b.constants.reset()
 	b.wrapped.reset()
 	b.lists.reset()

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ir-opt/iropt/internal/dense"
 	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/debuginfo"
@@ -196,9 +197,7 @@ func (l *lister) addNode(n *ir.Metadata) {
 	if !private.IR.IsNumbered(n) {
 		return
 	}
-	if missing := n.ID() + 1 - len(l.slots.Nodes); missing > 0 {
-		l.slots.Nodes = append(l.slots.Nodes, make([]int32, missing)...)
-	}
+	l.slots.Nodes = dense.Extended(l.slots.Nodes, n.ID()+1)
 	l.nodes = append(l.nodes, n)
 	l.slots.Nodes[n.ID()] = int32(len(l.nodes))
 }

@@ -7,6 +7,7 @@ import (
 	"iter"
 
 	"github.com/ir-opt/iropt/analysis"
+	"github.com/ir-opt/iropt/internal/dense"
 	"github.com/ir-opt/iropt/internal/match"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/constrange"
@@ -61,7 +62,7 @@ func (s *solver) findConstraints(cache *analysis.Cache) {
 		return
 	}
 	dom := analysis.Dominators.Of(cache)
-	s.constraints.spans = zeroed(s.constraints.spans, len(s.blocks))
+	s.constraints.spans = dense.Zeroed(s.constraints.spans, len(s.blocks))
 	for b := range dom.Preorder() {
 		start, end := dom.Span(b)
 		s.constraints.spans[b.ID()] = span{start, end}
@@ -94,7 +95,7 @@ func (s *solver) addConstraint(c constraint, v *ir.Value, pred ir.Predicate, oth
 	}
 	all := &s.constraints
 	if len(all.list) == 0 {
-		all.first = zeroed(all.first, len(s.cells))
+		all.first = dense.Zeroed(all.first, len(s.cells))
 	}
 	c.pred, c.other, c.next = pred, other, all.first[v.ID()]
 	all.first[v.ID()] = int32(len(all.list))

@@ -4,9 +4,8 @@ package sccp
 // It can be resumed, which is how the facts of other functions reach it.
 
 import (
-	"slices"
-
 	"github.com/ir-opt/iropt/analysis"
+	"github.com/ir-opt/iropt/internal/dense"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/passes/internal/byrange"
 	"github.com/ir-opt/iropt/passes/internal/local"
@@ -60,15 +59,9 @@ func (s *solver) reset(cache *analysis.Cache) {
 	f := cache.Function()
 	s.function, s.chunk = f, s.chunk[:0]
 	s.numValues = f.ValueIDLimit()
-	s.cells = zeroed(s.cells, s.numValues)
-	s.blocks = zeroed(s.blocks, f.BlockIDLimit())
+	s.cells = dense.Zeroed(s.cells, s.numValues)
+	s.blocks = dense.Zeroed(s.blocks, f.BlockIDLimit())
 	s.findConstraints(cache)
-}
-
-func zeroed[T any](old []T, n int) []T {
-	fresh := slices.Grow(old[:0], n)[:n]
-	clear(fresh)
-	return fresh
 }
 
 // enter makes the function run.

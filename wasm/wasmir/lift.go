@@ -2,6 +2,7 @@ package wasmir
 
 import (
 	"github.com/ir-opt/iropt/cfg"
+	"github.com/ir-opt/iropt/internal/dense"
 	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ssa"
@@ -69,7 +70,7 @@ func (l *lifter) lift(id wasm.FuncID) error {
 	l.f.SetArena(&l.arena)
 	defer l.f.SetArena(nil)
 	l.localTypes = l.source.AppendLocalTypes(l.localTypes[:0], id)
-	l.locals = append(l.locals[:0], make([]local, len(l.localTypes))...)
+	l.locals = dense.Zeroed(l.locals, len(l.localTypes))
 	l.slots, l.checks, l.unsaved, l.stack, l.isDead = l.slots[:0], l.checks[:0], l.unsaved[:0], l.stack[:0], false
 	l.frames = append(l.frames[:0], frame{carries: l.source.Signature(id).Results})
 	l.b = ir.AtEnd(l.f.NewBlock(""))

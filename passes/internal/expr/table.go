@@ -3,6 +3,8 @@ package expr
 import (
 	"iter"
 	"math/bits"
+
+	"github.com/ir-opt/iropt/internal/dense"
 )
 
 // A Table holds Ts by their hashes, and gives them back newest first. Entries are removed in the
@@ -22,7 +24,7 @@ type tableEntry[T any] struct {
 func (t *Table[T]) Reset(n int) {
 	clear(t.entries)
 	t.entries = t.entries[:0]
-	t.heads = append(t.heads[:0], make([]int32, 1<<bits.Len(uint(n)))...)
+	t.heads = dense.Zeroed(t.heads, 1<<bits.Len(uint(n)))
 }
 
 func (t *Table[T]) head(hash uint64) *int32 { return &t.heads[(hash^hash>>32)&uint64(len(t.heads)-1)] }

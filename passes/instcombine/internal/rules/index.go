@@ -4,6 +4,7 @@ package rules
 // to the few rules that can match it. Each of those picks a set of bits, and the sets are intersected.
 
 import (
+	"github.com/ir-opt/iropt/internal/dense"
 	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/intrinsic"
@@ -36,7 +37,7 @@ func lookUpOperators() (operators [numKinds]operator, byOpcode [private.NumOpcod
 			continue
 		}
 		id := intrinsic.Lookup(intrinsic.Prefix + operatorNames[k])
-		byIntrinsic = append(byIntrinsic, make([]kind, max(0, int(id)+1-len(byIntrinsic)))...)
+		byIntrinsic = dense.Extended(byIntrinsic, int(id)+1)
 		operators[k], byIntrinsic[id] = operator{ir.OpCall, id}, k
 	}
 	return operators, byOpcode, byIntrinsic
