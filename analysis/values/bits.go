@@ -100,20 +100,20 @@ func constantBits(c *ir.Value) knownbits.Bits {
 // commonBits gathers what several values share.
 type commonBits struct {
 	bits knownbits.Bits
-	any  bool
+	seen bool
 }
 
 // add reports whether anything is still known.
 func (c *commonBits) add(k knownbits.Bits) bool {
-	if c.any {
+	if c.seen {
 		k = k.Common(c.bits)
 	}
-	c.bits, c.any = k, true
+	c.bits, c.seen = k, true
 	return !k.IsUnknown()
 }
 
 func (c *commonBits) or(otherwise knownbits.Bits) knownbits.Bits {
-	if c.any {
+	if c.seen {
 		return c.bits
 	}
 	return otherwise

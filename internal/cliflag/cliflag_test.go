@@ -13,7 +13,8 @@ import (
 
 type options struct {
 	Text                    bool
-	Workers, Limit          int
+	Workers                 int
+	Limit                   string
 	Passes, Changed         string
 	Defines, Funcs, Unnamed []string
 	Timeout                 time.Duration
@@ -23,7 +24,7 @@ func declare(o *options) *cliflag.Set {
 	s := cliflag.NewSet("tool", "[flags] [input]", "Does things.")
 	s.Bool(&o.Text, "S", "write text")
 	s.Count(&o.Workers, "j", "N", "workers").Prefix()
-	s.Int(&o.Limit, "limit", "N", "secret").Hidden()
+	s.String(&o.Limit, "limit", "N", "secret").Hidden()
 	s.String(&o.Passes, "passes", "PIPELINE", "passes").Alias("p")
 	s.Choice(&o.Changed, "changed", []string{"full", "quiet"}, "changes").Optional("full")
 	s.Strings(&o.Defines, "D", "VAR=VALUE", "define").Prefix()
@@ -36,7 +37,7 @@ func TestParse(t *testing.T) {
 	for line, want := range map[string]options{
 		"a -S --passes=x -p y b":         {Text: true, Passes: "y", Unnamed: []string{"a", "b"}},
 		"-S -S=false - -- -S":            {Unnamed: []string{"-", "-S"}},
-		"-j4 -limit -1":                  {Workers: 4, Limit: -1},
+		"-j4 -limit -1":                  {Workers: 4, Limit: "-1"},
 		"-j 4 -j=5":                      {Workers: 5},
 		"-DX=1,2 -D Y=2":                 {Defines: []string{"X=1,2", "Y=2"}},
 		"-funcs=f,g -funcs h":            {Funcs: []string{"f", "g", "h"}},

@@ -6,7 +6,7 @@
 //
 //	flags := cliflag.NewSet("ir-opt", "[flags] [input]", "Optimizes LLVM IR.")
 //	flags.Bool(&o.text, "S", "write text")
-//	flags.Int(&o.workers, "j", "N", "number of workers").Prefix()
+//	flags.Count(&o.workers, "j", "N", "number of workers").Prefix()
 //	flags.String(&o.passes, "passes", "PIPELINE", "passes to run").Alias("p")
 //	inputs, err := flags.Parse(call.Args)
 //	if err != nil {
@@ -102,18 +102,6 @@ func (s *Set) Bool(p *bool, name, doc string) *Flag {
 func (s *Set) String(p *string, name, valueName, doc string) *Flag {
 	return s.Func(name, valueName, doc, func(value string) error {
 		*p = value
-		return nil
-	})
-}
-
-// Int declares a flag that takes an integer.
-func (s *Set) Int(p *int, name, valueName, doc string) *Flag {
-	return s.Func(name, valueName, doc, func(value string) error {
-		n, err := strconv.ParseInt(value, 0, strconv.IntSize)
-		if err != nil {
-			return errors.New("want an integer")
-		}
-		*p = int(n)
 		return nil
 	})
 }

@@ -57,7 +57,7 @@ func rewriteFor(f *ir.Function) rewrite {
 		id = renamed(name)
 	}
 	if id == intrinsic.None {
-		return rewriteRetired(f, name)
+		return rewriteRetired(name)
 	}
 	overloads, err := ir.MatchIntrinsic(id, f.Signature())
 	switch {

@@ -202,7 +202,7 @@ var barriers = map[string]string{
 
 // rewriteRetired handles an intrinsic that no longer exists. Most of those that targets have retired
 // stay calls of a function that nothing is known of, and LLVM's code generator upgrades them.
-func rewriteRetired(f *ir.Function, name string) rewrite {
+func rewriteRetired(name string) rewrite {
 	switch variant := barriers[name]; {
 	case name == "stackprotectorcheck":
 		return func(call ir.Call) bool {

@@ -159,12 +159,12 @@ func (s *cursor) outlineName(sigil byte) entityKind {
 
 // A bracketKind has the bytes that matter while one kind of bracket is skipped.
 type bracketKind struct {
-	open, close byte
-	stops       [256]uint8
+	open  byte
+	stops [256]uint8
 }
 
 func newBracketKind(open, close byte) *bracketKind {
-	k := &bracketKind{open: open, close: close}
+	k := &bracketKind{open: open}
 	for _, c := range []byte{open, close, '"', ';', '/'} {
 		k.stops[c] = 1
 	}

@@ -16,7 +16,6 @@ const (
 // An estimator walks the part of a callee that one call's arguments leave reachable, and adds up what
 // will not fold away. It stops as soon as the sum is over the threshold.
 type estimator struct {
-	call   ir.Call
 	target *analysis.Target
 	known  ir.ValueMap[knowledge]
 	blocks ir.BlockMap[blockState]
@@ -40,8 +39,8 @@ type knowledge struct {
 }
 
 type blockState struct {
-	queued, visited bool
-	only            *ir.Block // the one successor that can be taken, if that is known
+	queued bool
+	only   *ir.Block // the one successor that can be taken, if that is known
 }
 
 // estimate returns the cost, the threshold that applied, and why the call should stay, or "".
@@ -76,7 +75,7 @@ func (e *estimator) estimate(call ir.Call, b budget, target *analysis.Target) (c
 
 func (e *estimator) start(call ir.Call, target *analysis.Target) {
 	callee := call.Target()
-	e.call, e.target, e.instructions, e.vectors, e.frame = call, target, 0, 0, 0
+	e.target, e.instructions, e.vectors, e.frame = target, 0, 0, 0
 	e.known.Reset()
 	e.blocks.Reset()
 	e.savings, e.queue = e.savings[:0], append(e.queue[:0], callee.Entry())
@@ -129,7 +128,6 @@ func (e *estimator) constantOf(v *ir.Value) *ir.Value {
 // follow queues the successors of b that can be reached, and returns how many there are.
 func (e *estimator) follow(b *ir.Block) (taken int) {
 	state := e.blocks.At(b)
-	state.visited = true
 	if term := b.Last(); term.Op() == ir.OpCondBr || term.Op() == ir.OpSwitch {
 		state.only = local.SuccessorFor(term, e.constantOf(term.Operand(0)))
 	}

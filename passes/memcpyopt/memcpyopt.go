@@ -43,7 +43,7 @@ func run(c *pipeline.Context, f *ir.Function) pipeline.Change {
 	change := pipeline.Unchanged
 	for range maxRounds {
 		o.changed = false
-		o.collect(f)
+		o.collect()
 		for i := 0; i < len(o.work); i++ {
 			if v := o.work[i]; v.Block() != nil {
 				o.visit(v)
@@ -57,7 +57,7 @@ func run(c *pipeline.Context, f *ir.Function) pipeline.Change {
 	return change
 }
 
-func (o *optimizer) collect(f *ir.Function) {
+func (o *optimizer) collect() {
 	o.work = o.work[:0]
 	o.inRun.Reset()
 	o.hasMemset.Reset()

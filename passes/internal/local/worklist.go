@@ -33,13 +33,6 @@ func (w *Worklist) PushUsers(v *ir.Value) {
 	}
 }
 
-// PushOperands adds the operands of v.
-func (w *Worklist) PushOperands(v *ir.Value) {
-	for _, operand := range v.Operands() {
-		w.Push(operand)
-	}
-}
-
 // Pop removes and returns the instruction that was added last, or nil if none is left.
 func (w *Worklist) Pop() *ir.Value {
 	for len(w.stack) > 0 {
