@@ -121,13 +121,13 @@ func (q Query) regroupSub(x, y *ir.Value) *ir.Value {
 		return nil
 	}
 	if a, b := match.Binary(x, ir.OpAdd); a != nil {
-		if v := eitherWay(a, b, func(a, b *ir.Value) *ir.Value { return then(a, y, ir.OpAdd, b) }); v != nil {
+		if v := match.EitherWay(a, b, func(a, b *ir.Value) *ir.Value { return then(a, y, ir.OpAdd, b) }); v != nil {
 			return v
 		}
 	}
 	switch y.Op() {
 	case ir.OpAdd:
-		return eitherWay(y.Operand(0), y.Operand(1), func(a, b *ir.Value) *ir.Value { return then(x, a, ir.OpSub, b) })
+		return match.EitherWay(y.Operand(0), y.Operand(1), func(a, b *ir.Value) *ir.Value { return then(x, a, ir.OpSub, b) })
 	case ir.OpSub:
 		return then(x, y.Operand(0), ir.OpAdd, y.Operand(1))
 	case ir.OpTrunc:
@@ -149,7 +149,7 @@ func (q Query) mul(flags ir.Flags, x, y *ir.Value) *ir.Value {
 	case t.Width() == 1:
 		return q.and(x, y)
 	}
-	return eitherWay(x, y, func(quotient, divisor *ir.Value) *ir.Value {
+	return match.EitherWay(x, y, func(quotient, divisor *ir.Value) *ir.Value {
 		if quotient.Op().IsDivRem() && quotient.HasFlags(ir.Exact) && quotient.Operand(1) == divisor {
 			return quotient.Operand(0)
 		}
@@ -315,7 +315,7 @@ func (q Query) shiftRight(op ir.Opcode, flags ir.Flags, x, y *ir.Value, least in
 	case op == ir.OpAShr && q.facts.SignBits(x) == t.Width(), flags.Has(ir.Exact) && q.facts.KnownBits(x).One.Bit(0):
 		return x
 	case x.Op() == ir.OpOr:
-		return eitherWay(x.Operand(0), x.Operand(1), func(high, low *ir.Value) *ir.Value {
+		return match.EitherWay(x.Operand(0), x.Operand(1), func(high, low *ir.Value) *ir.Value {
 			return when(unshifted(high) != nil && q.facts.KnownBits(low).MaxActiveBits() <= least, unshifted(high))
 		})
 	}

@@ -27,7 +27,7 @@ func (q Query) and(x, y *ir.Value) *ir.Value {
 	if areComplements(x, y) || areComplements(y, x) {
 		return ir.Zero(t)
 	}
-	return eitherWay(x, y, q.andOfPowerOfTwo)
+	return match.EitherWay(x, y, q.andOfPowerOfTwo)
 }
 
 // mask simplifies x & mask.
@@ -39,7 +39,7 @@ func (q Query) mask(x *ir.Value, mask apint.Int) *ir.Value {
 	case mask.Not().IsSubsetOf(k.Zero):
 		return x
 	case x.Op() == ir.OpOr:
-		return eitherWay(x.Operand(0), x.Operand(1), func(kept, dropped *ir.Value) *ir.Value {
+		return match.EitherWay(x.Operand(0), x.Operand(1), func(kept, dropped *ir.Value) *ir.Value {
 			return when(q.facts.MaskIsZero(dropped, mask) && q.facts.MaskIsZero(kept, mask.Not()), kept)
 		})
 	}
@@ -99,7 +99,7 @@ func (q Query) or(x, y *ir.Value) *ir.Value {
 	if t.Width() == 1 {
 		return q.connective(ir.OpOr, x, y)
 	}
-	return eitherWay(x, y, func(x, y *ir.Value) *ir.Value {
+	return match.EitherWay(x, y, func(x, y *ir.Value) *ir.Value {
 		switch {
 		case isRotatedOnes(x, y):
 			return ir.AllOnes(t)

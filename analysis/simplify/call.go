@@ -73,7 +73,7 @@ func (q Query) intrinsic(id intrinsic.ID, flags ir.Flags, t *ir.Type, args []*ir
 	case intrinsic.FShl, intrinsic.FShr:
 		return q.funnel(id, x, args[1], args[2])
 	case intrinsic.SMulFix, intrinsic.SMulFixSat, intrinsic.UMulFix, intrinsic.UMulFixSat:
-		return eitherWay(x, args[1], func(x, y *ir.Value) *ir.Value { return q.fixedProduct(x, y, args[2]) })
+		return match.EitherWay(x, args[1], func(x, y *ir.Value) *ir.Value { return q.fixedProduct(x, y, args[2]) })
 	case intrinsic.PtrMask:
 		return q.maskedPointer(x, args[1])
 	case intrinsic.LoadRelative:
@@ -111,7 +111,7 @@ func (q Query) extreme(order ir.Predicate, x, y *ir.Value) *ir.Value {
 		return ir.ConstAPInt(x.Type(), limit(order, x.Type().Width()))
 	}
 	q = q.WithoutUndef()
-	return eitherWay(x, y, func(x, y *ir.Value) *ir.Value {
+	return match.EitherWay(x, y, func(x, y *ir.Value) *ir.Value {
 		return when(x == y || q.holds(order.NonStrict(), x, y), x)
 	})
 }

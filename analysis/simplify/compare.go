@@ -320,7 +320,7 @@ func (q Query) compareWithPart(pred ir.Predicate, x, y *ir.Value) *ir.Value {
 func (q Query) compareAlike(pred ir.Predicate, x, y *ir.Value) *ir.Value {
 	op := x.Op()
 	if op == ir.OpAdd && keepsOrder(x, pred) && keepsOrder(y, pred) {
-		return eitherWay(x.Operand(0), x.Operand(1), func(shared, a *ir.Value) *ir.Value {
+		return match.EitherWay(x.Operand(0), x.Operand(1), func(shared, a *ir.Value) *ir.Value {
 			if b := match.Other(y, op, shared); b != nil {
 				return q.Compare(pred, 0, a, b)
 			}

@@ -10,7 +10,7 @@ import (
 func (q Query) connective(op ir.Opcode, x, y *ir.Value) *ir.Value {
 	// The other operand matters only when one has the neutral truth.
 	neutral := op == ir.OpAnd
-	if v := eitherWay(x, y, func(x, y *ir.Value) *ir.Value {
+	if v := match.EitherWay(x, y, func(x, y *ir.Value) *ir.Value {
 		truth, known := q.given(x, neutral, y)
 		if known && truth != neutral {
 			return ir.ConstBool(x.Type(), truth)
@@ -19,7 +19,7 @@ func (q Query) connective(op ir.Opcode, x, y *ir.Value) *ir.Value {
 	}); v != nil {
 		return v
 	}
-	return eitherWay(x, y, func(x, y *ir.Value) *ir.Value {
+	return match.EitherWay(x, y, func(x, y *ir.Value) *ir.Value {
 		// If y is not neutral whenever x is not, x adds nothing.
 		truth, known := q.given(x, !neutral, y)
 		return when(known && truth != neutral, y)
@@ -43,7 +43,7 @@ func (q Query) given(premise *ir.Value, given bool, cond *ir.Value) (truth, know
 		if !ok {
 			return false, false
 		}
-		v := eitherWay(x, y, func(x, y *ir.Value) *ir.Value {
+		v := match.EitherWay(x, y, func(x, y *ir.Value) *ir.Value {
 			v := inner.replacing(cond, x, y, true)
 			return when(v != nil && v.IsConstant(), v)
 		})

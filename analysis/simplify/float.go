@@ -106,7 +106,7 @@ func (q Query) fadd(flags ir.Flags, x, y *ir.Value) *ir.Value {
 	case flags.Has(ir.NoNaNs) && (subtractedFromZero(x) == y || subtractedFromZero(y) == x):
 		return ir.Zero(x.Type())
 	case flags.Has(ir.Reassoc | ir.NoSignedZeros):
-		return eitherWay(x, y, func(difference, y *ir.Value) *ir.Value {
+		return match.EitherWay(x, y, func(difference, y *ir.Value) *ir.Value {
 			a, b := match.Binary(difference, ir.OpFSub)
 			return when(b == y, a)
 		})
@@ -216,7 +216,7 @@ func (q Query) floatExtreme(id intrinsic.ID, flags ir.Flags, x, y *ir.Value) *ir
 	c, ok := match.Float(y)
 	switch {
 	case !ok:
-		return eitherWay(x, y, func(x, y *ir.Value) *ir.Value { return repeatedExtreme(id, x, y) })
+		return match.EitherWay(x, y, func(x, y *ir.Value) *ir.Value { return repeatedExtreme(id, x, y) })
 	case c.IsNaN() && (propagatesNaN || c.IsSignaling() && (id == intrinsic.MinNum || id == intrinsic.MaxNum)):
 		return ir.ConstAPFloat(x.Type(), c.Quiet())
 	case c.IsNaN():

@@ -17,10 +17,10 @@ func (q Query) indirectly(op ir.Opcode, x, y *ir.Value) *ir.Value {
 		return nil
 	}
 	if op.IsAssociative() {
-		if v := eitherWay(x, y, func(x, y *ir.Value) *ir.Value { return q.regroup(op, x, y) }); v != nil {
+		if v := match.EitherWay(x, y, func(x, y *ir.Value) *ir.Value { return q.regroup(op, x, y) }); v != nil {
 			return v
 		}
-		if v := eitherWay(x, y, func(x, y *ir.Value) *ir.Value { return q.distribute(op, x, y) }); v != nil {
+		if v := match.EitherWay(x, y, func(x, y *ir.Value) *ir.Value { return q.distribute(op, x, y) }); v != nil {
 			return v
 		}
 	}
@@ -45,7 +45,7 @@ func (q Query) regroup(op ir.Opcode, inner, c *ir.Value) *ir.Value {
 	if inner.Op() != op {
 		return nil
 	}
-	return eitherWay(inner.Operand(0), inner.Operand(1), func(a, b *ir.Value) *ir.Value {
+	return match.EitherWay(inner.Operand(0), inner.Operand(1), func(a, b *ir.Value) *ir.Value {
 		switch bc := q.Binary(op, 0, b, c); bc {
 		case nil:
 			return nil

@@ -76,7 +76,7 @@ func exactly(v *ir.Value, operands []*ir.Value, old, with *ir.Value) *ir.Value {
 		return operands[0]
 	}
 	if order, ok := match.MinMaxOrder(v.Intrinsic()); ok && !v.HasPoisonAnnotations() {
-		return eitherWay(operands[0], operands[1], func(x, y *ir.Value) *ir.Value {
+		return match.EitherWay(operands[0], operands[1], func(x, y *ir.Value) *ir.Value {
 			c, ok := y.SplatInt()
 			return when(x == y || ok && c.Eq(limit(order.Swapped(), c.Width())), x)
 		})

@@ -101,9 +101,9 @@ func (q Query) selectBooleans(cond, t, f *ir.Value) *ir.Value {
 	case covers(f, t, true):
 		return f
 	case match.IsZero(f):
-		return eitherWay(cond, t, func(x, y *ir.Value) *ir.Value { return resolvent(x, y, false) })
+		return match.EitherWay(cond, t, func(x, y *ir.Value) *ir.Value { return resolvent(x, y, false) })
 	case t.IsOne():
-		return eitherWay(cond, f, func(x, y *ir.Value) *ir.Value { return resolvent(x, y, true) })
+		return match.EitherWay(cond, f, func(x, y *ir.Value) *ir.Value { return resolvent(x, y, true) })
 	}
 	return nil
 }
@@ -115,7 +115,7 @@ func resolvent(x, y *ir.Value, ofAnds bool) *ir.Value {
 	if x0 == nil || y0 == nil {
 		return nil
 	}
-	return eitherWay(x0, x1, func(a, b *ir.Value) *ir.Value {
+	return match.EitherWay(x0, x1, func(a, b *ir.Value) *ir.Value {
 		return when(y0 == a && match.Not(y1) == b || y1 == a && match.Not(y0) == b, a)
 	})
 }
@@ -244,12 +244,12 @@ func (q Query) selectOnEquality(x, y, same, other *ir.Value) *ir.Value {
 	if !ok {
 		return nil
 	}
-	if v := eitherWay(x, y, func(x, y *ir.Value) *ir.Value { return q.selectGiven(x, y, same, other) }); v != nil {
+	if v := match.EitherWay(x, y, func(x, y *ir.Value) *ir.Value { return q.selectGiven(x, y, same, other) }); v != nil {
 		return v
 	}
 	// If a | b is 0, or a & b is -1, then so is each.
 	if x.Op() == ir.OpOr && y.IsZero() || x.Op() == ir.OpAnd && y.IsAllOnes() {
-		return eitherWay(x.Operand(0), x.Operand(1), func(a, _ *ir.Value) *ir.Value { return q.selectGiven(a, y, same, other) })
+		return match.EitherWay(x.Operand(0), x.Operand(1), func(a, _ *ir.Value) *ir.Value { return q.selectGiven(a, y, same, other) })
 	}
 	return nil
 }
@@ -286,7 +286,7 @@ func (q Query) selectOnFloats(flags ir.Flags, cond, t, f *ir.Value) *ir.Value {
 	if flags.Has(ir.NoSignedZeros) && (t == x && f == y || t == y && f == x) {
 		return other
 	}
-	return eitherWay(x, y, func(x, y *ir.Value) *ir.Value {
+	return match.EitherWay(x, y, func(x, y *ir.Value) *ir.Value {
 		if !y.IsConstant() || !q.facts.NeverIn(y, ir.FPZero|ir.FPSubnormal|ir.FPNaN) || !y.Type().Format().HasArithmetic() {
 			return nil
 		}

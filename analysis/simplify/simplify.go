@@ -228,13 +228,5 @@ func when(condition bool, v *ir.Value) *ir.Value {
 	return nil
 }
 
-// eitherWay tries a rule on the operands of a commutative operation in both orders.
-func eitherWay(x, y *ir.Value, rule func(x, y *ir.Value) *ir.Value) *ir.Value {
-	if v := rule(x, y); v != nil {
-		return v
-	}
-	return rule(y, x)
-}
-
 // boolType returns the type of a comparison of values like v.
 func boolType(v *ir.Value) *ir.Type { return v.Type().WithScalar(v.Module().Int(1)) }

@@ -291,3 +291,11 @@ func Recurrence(phi *ir.Value) (start, next, step *ir.Value) {
 	}
 	return nil, nil, nil
 }
+
+// EitherWay tries a rule on two operands in both orders, and returns its first result that is not nil.
+func EitherWay(x, y *ir.Value, rule func(x, y *ir.Value) *ir.Value) *ir.Value {
+	if v := rule(x, y); v != nil {
+		return v
+	}
+	return rule(y, x)
+}

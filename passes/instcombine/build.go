@@ -175,14 +175,6 @@ func pick[T any](condition bool, ifTrue, ifFalse T) T {
 	return ifFalse
 }
 
-// eitherWay tries a rewrite on two operands in both orders.
-func eitherWay(x, y *ir.Value, try func(x, y *ir.Value) *ir.Value) *ir.Value {
-	if result := try(x, y); result != nil {
-		return result
-	}
-	return try(y, x)
-}
-
 // soleUse reports whether v is an operation op with one use.
 func soleUse(v *ir.Value, op ir.Opcode) bool { return v.Op() == op && v.HasOneUse() }
 

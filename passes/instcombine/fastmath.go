@@ -78,7 +78,7 @@ func (c *combiner) factorFloats(v *ir.Value) *ir.Value {
 	case isProduct(y) && y.Operand(0) == x:
 		return combine(ir.OpFMul, one, y.Operand(1), x)
 	case soleUse(x, ir.OpFMul) && soleUse(y, ir.OpFMul):
-		return eitherWay(x.Operand(0), x.Operand(1), func(a, common *ir.Value) *ir.Value {
+		return match.EitherWay(x.Operand(0), x.Operand(1), func(a, common *ir.Value) *ir.Value {
 			return combine(ir.OpFMul, a, match.Other(y, ir.OpFMul, common), common)
 		})
 	case soleUse(x, ir.OpFDiv) && soleUse(y, ir.OpFDiv) && x.Operand(1) == y.Operand(1):

@@ -119,11 +119,11 @@ func (c *combiner) buildCombination(l *combination, t *ir.Type) *ir.Value {
 // regroup reorders a chain of one associative operation so that two of its operands simplify.
 func (c *combiner) regroup(v *ir.Value) *ir.Value {
 	op := v.Op()
-	return eitherWay(v.Operand(0), v.Operand(1), func(inner, z *ir.Value) *ir.Value {
+	return match.EitherWay(v.Operand(0), v.Operand(1), func(inner, z *ir.Value) *ir.Value {
 		if inner.Op() != op {
 			return nil
 		}
-		return eitherWay(inner.Operand(0), inner.Operand(1), func(x, y *ir.Value) *ir.Value {
+		return match.EitherWay(inner.Operand(0), inner.Operand(1), func(x, y *ir.Value) *ir.Value {
 			if y.IsConstant() != z.IsConstant() {
 				return nil
 			}

@@ -168,7 +168,7 @@ func (c *combiner) refinedByEquality(arm, cond *ir.Value, truth bool) *ir.Value 
 	if arm == x {
 		return pick(y.IsPlainConstant(), y, nil)
 	}
-	return eitherWay(x, y, func(old, with *ir.Value) *ir.Value {
+	return match.EitherWay(x, y, func(old, with *ir.Value) *ir.Value {
 		simpler := c.simplify.Replacing(arm, old, with)
 		return pick(simpler != nil && (simpler.IsPlainConstant() || with.IsConstant() && arm != old) && c.facts.NeverUndef(with), simpler, nil)
 	})
@@ -191,7 +191,7 @@ func (c *combiner) selectByEquality(v *ir.Value) *ir.Value {
 	}
 	other.SetFlags(0)
 	c.memo.Forget()
-	result := eitherWay(cond.Operand(0), cond.Operand(1), func(old, with *ir.Value) *ir.Value {
+	result := match.EitherWay(cond.Operand(0), cond.Operand(1), func(old, with *ir.Value) *ir.Value {
 		return pick(c.simplify.ReplacingExactly(other, old, with) == same, other, nil)
 	})
 	if result == nil {
@@ -244,7 +244,7 @@ func soleDifference(xs, ys []*ir.Value) int {
 
 // selectIndex chooses between an address and its base by choosing the index.
 func (c *combiner) selectIndex(v *ir.Value) *ir.Value {
-	return eitherWay(v.Operand(1), v.Operand(2), func(p, base *ir.Value) *ir.Value {
+	return match.EitherWay(v.Operand(1), v.Operand(2), func(p, base *ir.Value) *ir.Value {
 		if !soleUse(p, ir.OpGEP) || p.NumOperands() != 2 || p.Operand(0) != base || v.Type().IsVector() {
 			return nil
 		}
