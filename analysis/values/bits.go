@@ -42,9 +42,6 @@ func (q Query) IsNonNegative(v *ir.Value) bool { return q.KnownBits(v).IsNonNega
 // IsNegative reports whether the sign bit of an integer is set.
 func (q Query) IsNegative(v *ir.Value) bool { return q.KnownBits(v).IsNegative() }
 
-// IsPositive reports whether a signed integer is above zero.
-func (q Query) IsPositive(v *ir.Value) bool { return q.IsNonNegative(v) && q.IsNonZero(v) }
-
 // Align returns the alignment that a pointer is known to have.
 func (q Query) Align(pointer *ir.Value) ir.Align {
 	return ir.Align(1) << min(q.KnownBits(pointer).MinTrailingZeros(), 32)

@@ -253,9 +253,6 @@ func spreadsTo(cause, v *ir.Value, depth int) bool {
 	return false
 }
 
-// ForbidsPoison reports whether running an instruction is undefined if its operand i is poison.
-func ForbidsPoison(inst *ir.Value, i int) bool { return forbids(inst, i, poison) }
-
 // ForbidsUndef reports whether running an instruction is undefined if any bit of its operand i is undef
 // or poison.
 func ForbidsUndef(inst *ir.Value, i int) bool { return forbids(inst, i, undef|poison) }
@@ -276,10 +273,8 @@ func forbids(inst *ir.Value, i int, h hazard) bool {
 	}
 }
 
-// PoisonTriggersUB reports whether the program is certain to go on to undefined behavior if the
-// instruction or argument v is poison.
-func PoisonTriggersUB(v *ir.Value) bool { return leadsToUndefinedBehavior(v, poison) }
-
+// leadsToUndefinedBehavior reports whether the program is certain to go on to undefined behavior if the
+// instruction or argument v has the hazard.
 func leadsToUndefinedBehavior(v *ir.Value, h hazard) bool {
 	var inst *ir.Value
 	if f := v.Function(); f == nil || !v.HasUses() {

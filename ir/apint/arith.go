@@ -102,30 +102,6 @@ func (a Int) UDivCeil(b Int) Int {
 	return a.UDiv(b).Inc()
 }
 
-// SDivFloor returns the signed quotient, rounded down. It panics if b is zero.
-func (a Int) SDivFloor(b Int) Int {
-	if a.IsNegative() == b.IsNegative() || a.SRem(b).IsZero() {
-		return a.SDiv(b)
-	}
-	return a.SDiv(b).Dec()
-}
-
-// SDivCeil returns the signed quotient, rounded up. It panics if b is zero.
-func (a Int) SDivCeil(b Int) Int {
-	if a.IsNegative() != b.IsNegative() || a.SRem(b).IsZero() {
-		return a.SDiv(b)
-	}
-	return a.SDiv(b).Inc()
-}
-
-// GCD returns the greatest common divisor of the unsigned values.
-func (a Int) GCD(b Int) Int {
-	for !b.IsZero() {
-		a, b = b, a.URem(b)
-	}
-	return a
-}
-
 // Inverse returns the x for which a * x wraps to 1. Only an odd a has one.
 func (a Int) Inverse() Int {
 	// Newton's iteration doubles the number of right bits; a itself has three.
@@ -178,9 +154,6 @@ func (a Int) SMulOverflow(b Int) (Int, bool) {
 	hi -= uint64(x>>63&y) + uint64(y>>63&x) // now the high word of the signed product
 	return r, int64(lo) != z || int64(hi) != z>>63
 }
-
-// SDivOverflow returns the signed quotient and whether it wrapped. It panics if b is zero.
-func (a Int) SDivOverflow(b Int) (Int, bool) { return a.SDiv(b), b.IsAllOnes() && a.IsMinSigned() }
 
 // UShlOverflow returns a << n, and whether a set bit was lost or n is the width or more.
 func (a Int) UShlOverflow(n int) (Int, bool) {

@@ -41,11 +41,6 @@ func (a Int) IsNegatedPowerOfTwo() bool {
 // IsMask reports whether a is zeros followed by one or more ones.
 func (a Int) IsMask() bool { return !a.IsZero() && a.TrailingOnes() == a.ActiveBits() }
 
-// IsShiftedMask reports whether the set bits are one unbroken, non-empty run.
-func (a Int) IsShiftedMask() bool {
-	return !a.IsZero() && a.OnesCount()+a.TrailingZeros() == a.ActiveBits()
-}
-
 // Intersects reports whether a and b have a set bit in common.
 func (a Int) Intersects(b Int) bool { return !a.And(b).IsZero() }
 

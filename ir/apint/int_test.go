@@ -75,12 +75,6 @@ func TestArithmeticAgreesWithBig(t *testing.T) {
 				expect(t, "s"+op.name, op.signed(a, b), op.want(new(big.Int), a.Big(), b.Big()), a, b)
 			}
 		}
-		if b.IsPositive() {
-			expect(t, "floor", a.SDivFloor(b), new(big.Int).Div(a.Big(), b.Big()), a, b)
-			up := new(big.Int).Add(a.Big(), b.Dec().Big())
-			expect(t, "ceil", a.SDivCeil(b), up.Div(up, b.Big()), a, b)
-		}
-		expect(t, "gcd", a.GCD(b), new(big.Int).GCD(nil, nil, a.BigUnsigned(), b.BigUnsigned()), a, b)
 		u, s := a.BigUnsigned().Cmp(b.BigUnsigned()), a.Big().Cmp(b.Big())
 		if a.UCmp(b) != u || a.SCmp(b) != s || a.Ult(b) != (u < 0) || a.Ule(b) != (u <= 0) || a.Eq(b) != (u == 0) {
 			t.Fatalf("i%d %v and %v compare wrongly", a.Width(), a, b)
@@ -168,10 +162,9 @@ func TestCountsAgreeWithTheDigits(t *testing.T) {
 				w - len(strings.TrimLeft(s, "0")), w - len(strings.TrimLeft(s, "1")),
 				w - len(strings.TrimRight(s, "0")), w - len(strings.TrimRight(s, "1")), strings.Count(s, "1"),
 			}
-			kinds := []bool{a.IsMinSigned(), a.IsMaxSigned(), a.IsAllOnes(), a.IsShiftedMask()}
+			kinds := []bool{a.IsMinSigned(), a.IsMaxSigned(), a.IsAllOnes()}
 			wantKinds := []bool{
 				s == "1"+strings.Repeat("0", w-1), s == "0"+strings.Repeat("1", w-1), !strings.Contains(s, "0"),
-				x.Sign() != 0 && !strings.Contains(strings.Trim(s, "0"), "0"),
 			}
 			reversed := []byte(s)
 			slices.Reverse(reversed)

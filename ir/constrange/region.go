@@ -52,9 +52,6 @@ func past(start, last apint.Int) Range {
 	return Range{first: start.Inc(), last: last}
 }
 
-// Satisfying returns exactly the x for which "icmp pred x, y" holds for every y of the range.
-func Satisfying(pred ir.Predicate, y Range) Range { return Allowed(pred.Inverse(), y).Inverse() }
-
 // Region returns exactly the x for which "icmp pred x, y" holds.
 func Region(pred ir.Predicate, y apint.Int) Range { return Allowed(pred, Single(y)) }
 

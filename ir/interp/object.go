@@ -153,9 +153,6 @@ func (o *Object) IsFreed() bool { return o.state == freed }
 // IsReadOnly reports whether a store to the object is undefined behavior.
 func (o *Object) IsReadOnly() bool { return o.readOnly }
 
-// SetReadOnly makes a store to the object by the program undefined behavior.
-func (o *Object) SetReadOnly() { o.readOnly = true }
-
 // String names the object.
 func (o *Object) String() string {
 	switch {

@@ -1,6 +1,6 @@
 // Package target answers what the optimizer needs to know about the machine
-// that a module is for: its default data layout, its registers, what
-// operations roughly cost there, and which library functions it has.
+// that a module is for: its default data layout, its registers, which
+// operations are cheap there, and which library functions it has.
 package target
 
 import (
