@@ -66,3 +66,16 @@ func TestBuilderMakesFunclets(t *testing.T) {
 		t.Errorf("(-want +got)\n%s", diff)
 	}
 }
+
+func TestBuilderPassesABlockAddressToAssembly(t *testing.T) {
+	m := ir.NewModule()
+	f := m.AddFunction("f", ir.FuncOf(m.Void()))
+	b, next := ir.AtEnd(f.NewBlock("entry")), f.NewBlock("next")
+	call := b.Asm(ir.InlineAsm{Signature: ir.FuncOf(m.Void(), m.Ptr()), Text: "nop", Constraints: "i"}, next.Address())
+	b.Br(next)
+	ir.AtEnd(next).RetVoid()
+	mustVerify(t, f)
+	if got, want := call.String(), `call void asm "nop", "i"(ptr blockaddress(@f, %next))`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -304,3 +304,14 @@ func TestBuilderNamesTheFaultyCall(t *testing.T) {
 		}
 	}
 }
+
+func TestResetPrinterSeesEdits(t *testing.T) {
+	f := mustRead("define i8 @f(i8) { %2 = add i8 %0, 1  %3 = mul i8 %0, 2  ret i8 %3 }")
+	var p ir.Printer
+	before := string(p.AppendValue(nil, f.Entry().Last()))
+	f.Entry().First().Erase()
+	p.Reset()
+	if after := string(p.AppendValue(nil, f.Entry().Last())); before != "ret i8 %3" || after != "ret i8 %2" {
+		t.Errorf("printed %q, then %q", before, after)
+	}
+}

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/ir-opt/iropt/internal/irtest"
 	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
-	"github.com/ir-opt/iropt/ir/text"
 )
 
 const usesGlobals = `
@@ -26,16 +26,8 @@ join:
   ret ptr %phi
 }`
 
-func readUsesGlobals(t *testing.T) *ir.Module {
-	m, err := text.ReadString("in.ll", usesGlobals, text.ReadOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
-}
-
 func TestIndexHasOnlyWantedGlobals(t *testing.T) {
-	m := readUsesGlobals(t)
+	m := irtest.Read(t, usesGlobals)
 	a, b, inB := m.Lookup("a"), m.Lookup("b"), m.Lookup("holder").Init()
 	for wanted, want := range map[*ir.Global][3]int{a: {2, 0, 0}, b: {0, 1, 2}} {
 		index := m.IndexUses(func(g *ir.Global) bool { return g == wanted })
@@ -57,7 +49,7 @@ func TestEditsOutdateRememberedUses(t *testing.T) {
 		"growing a phi":      func(f *ir.Function, _ *ir.Value) { phi(f).AddIncoming(f.Args()[1], f.Entry()) },
 		"shrinking a phi":    func(f *ir.Function, _ *ir.Value) { phi(f).RemoveIncoming(0) },
 	} {
-		m := readUsesGlobals(t)
+		m := irtest.Read(t, usesGlobals)
 		f := m.Function("f")
 		f.SetArena(new(ir.Arena))
 		private.IR.RememberAddressUses(f)

@@ -4,21 +4,18 @@ import (
 	"testing"
 
 	"github.com/ir-opt/iropt/analysis/verify"
+	"github.com/ir-opt/iropt/internal/irtest"
 	"github.com/ir-opt/iropt/internal/private"
 	"github.com/ir-opt/iropt/ir"
-	"github.com/ir-opt/iropt/ir/text"
 )
 
 func chain(t *testing.T) (f *ir.Function, first, second *ir.Value) {
-	m, err := text.ReadString("in.ll", `define i8 @f(i8 %x) {
+	m := irtest.Read(t, `define i8 @f(i8 %x) {
 		%a = add nsw i8 %x, 1
 		%b = mul i8 %a, %x
 		%unused = sub nuw i8 %a, 2
 		ret i8 %b
-	}`, text.ReadOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	}`)
 	f = m.Function("f")
 	return f, f.Entry().First(), f.Entry().First().Next()
 }

@@ -171,3 +171,12 @@ func BenchmarkLoop(b *testing.B) {
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(steps), "ns/step")
 }
+
+func TestFloatIsRoundedToItsType(t *testing.T) {
+	m := parse("define float @f(float %x) { ret float %x }")
+	f := m.Function("f")
+	result := interp.New(m, interp.Options{}).Run(t.Context(), f, interp.Float(f.Args()[0].Type(), 0.1))
+	if got := result.Value.Float().Float64(); got != float64(float32(0.1)) {
+		t.Errorf("got %v", got)
+	}
+}

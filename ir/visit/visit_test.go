@@ -117,7 +117,7 @@ func TestEditor(t *testing.T) {
 	changed, err := e.Function(f, visit.Visitor{
 		Phi: func(p ir.Phi) {
 			if p.HasUses() {
-				e.Replace(e.Freeze(p.Operand(0)))
+				e.Replace(e.Freeze(e.Current().Operand(0)))
 			}
 		},
 		Unary:    func(*ir.Value) { t.Error("a new instruction is visited") },
