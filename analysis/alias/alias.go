@@ -100,7 +100,7 @@ type Cycle interface {
 func (o Oracle) Across(cycle Cycle) Oracle { return Oracle{o.state, true, cycle} }
 
 // Forget drops what is remembered of where an object is captured. A pass calls it after it has made
-// an object take the place of another, or captured it earlier than before.
+// an object take the place of another, or moved a capture of it that has side effects.
 func (o Oracle) Forget(object *ir.Value) { o.escapes.Delete(object) }
 
 // varies reports whether v may have different values on the two sides of a query.

@@ -127,6 +127,7 @@ func (o Oracle) escapeOf(object *ir.Value) escape {
 		return e
 	}
 	e = escape{}
+	floats := false
 	for u, captures := range o.Captures(object) {
 		if u == nil {
 			e = escape{object, object, true}
@@ -136,6 +137,8 @@ func (o Oracle) escapeOf(object *ir.Value) escape {
 		case captures&ir.CapturesProvenance == 0 || o.libraryKeepsNothing(u):
 		case user.Op() == ir.OpRet:
 			e.returned = true
+		case !user.HasSideEffects():
+			floats = true // a pass may move it either way while this answer is remembered
 		case captures&ir.CapturesProvenance == ir.CapturesProvenance:
 			e.writer = o.earlier(e.writer, user)
 			fallthrough
@@ -144,7 +147,7 @@ func (o Oracle) escapeOf(object *ir.Value) escape {
 		}
 	}
 	// A coroutine returns to its caller before it is resumed, which is an order that its graph does not show.
-	if (e.reader != nil || e.returned) && o.function.Has(ir.AttrPresplitCoroutine) {
+	if floats || (e.reader != nil || e.returned) && o.function.Has(ir.AttrPresplitCoroutine) {
 		e.reader, e.writer = object, object
 	}
 	o.escapes.Set(object, e)
