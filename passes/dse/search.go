@@ -162,6 +162,7 @@ func (s *search) step(v *ir.Value) fate {
 		if v.Operand(0) == s.object && aa.SameAddress(s.object, s.object) {
 			return killed
 		}
+		s.touched = s.touched || s.mayAbsorb() && aa.MayWrite(v, s.loc)
 		return undecided
 	case v.Op().IsCall() && s.isFreed(aa, v):
 		return killed
@@ -193,7 +194,7 @@ func (s *search) store(aa alias.Oracle, store *ir.Value) fate {
 	if s.inTrunk && !s.touched && store.Block() == s.write.Block() && s.absorb(store) {
 		return undecided
 	}
-	s.touched = s.touched || s.mayAbsorb() && aa.MayAlias(loc, s.loc)
+	s.touched = s.touched || s.mayAbsorb() && aa.MayAlias(loc, untyped(s.loc))
 	return s.overwrite(aa, loc)
 }
 

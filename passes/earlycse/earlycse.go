@@ -239,7 +239,14 @@ func (w *walker) isUnchanged(k *known, v *ir.Value) bool {
 		return false
 	}
 	graph := memssa.Of(w.c.Cache)
-	clobber := graph.Clobber(v)
+	var clobber memssa.Access
+	if v.Op() == ir.OpStore {
+		loc := alias.LocationOf(v)
+		loc.Tags.TBAA = nil // the store may change the type of the memory back
+		clobber = graph.ClobberBefore(loc, v)
+	} else {
+		clobber = graph.Clobber(v)
+	}
 	return graph.Instr(clobber) == k.inst || graph.Dominates(clobber, k.inst)
 }
 
@@ -270,7 +277,7 @@ func (w *walker) earlier(a ir.Access) *known {
 		if !ok || other.Block() == nil || other.Pointer() != a.Pointer() || other.AccessedType() != a.AccessedType() {
 			continue
 		}
-		if a.Op() == ir.OpStore && k.contents() != a.Stored() {
+		if a.Op() == ir.OpStore && (k.contents() != a.Stored() || retypes(a.Value, k.inst)) {
 			break
 		}
 		if a.IsUnordered() && (other.IsAtomic() || !a.IsAtomic()) && w.isUnchanged(k, a.Value) {
@@ -279,6 +286,12 @@ func (w *walker) earlier(a ir.Access) *known {
 		break
 	}
 	return nil
+}
+
+// retypes reports whether a store gives memory another type than an earlier store did.
+func retypes(store, earlier *ir.Value) bool {
+	tag := earlier.Metadata(ir.MDTBAA)
+	return earlier.Op() == ir.OpStore && tag != nil && tag != store.Metadata(ir.MDTBAA)
 }
 
 // contents returns what the load or store of k left known to be in memory.
