@@ -16,6 +16,9 @@ func (v *Value) Access() ModRef {
 		if access = call.Memory().Overall(); !access.Reads() && call.passesByVal() {
 			access |= Ref
 		}
+		if access == Ref && v.IsVolatile() {
+			access |= Mod
+		}
 	case (v.op == OpLoad || v.op == OpStore) && !(Access{v}).IsUnordered():
 		access = Mod | Ref
 	default:
@@ -99,6 +102,12 @@ func (v *Value) IsAtomic() bool { return v.Ordering() != NotAtomic }
 func (v *Value) IsVolatile() bool {
 	if mem, ok := v.AsMemIntrinsic(); ok {
 		return !mem.Arg(3).IsZero()
+	}
+	switch v.Intrinsic() {
+	case intrinsic.MatrixColumnMajorLoad:
+		return !v.Operand(2).IsZero()
+	case intrinsic.MatrixColumnMajorStore:
+		return !v.Operand(3).IsZero()
 	}
 	return v.HasMark(MarkVolatile)
 }
