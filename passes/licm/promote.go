@@ -148,7 +148,10 @@ func (m *mover) canStoreLate(c *cell) bool {
 	if c.stored || slices.ContainsFunc(m.members, m.storesBeforeEveryExit) {
 		return true
 	}
-	// The store may be a new one, so it must neither trap nor be seen by another thread.
+	// The store may be a new one, so it must neither change padding, nor trap, nor be seen by another thread.
+	if c.typ.IsAggregate() || c.typ.Bits() != 8*c.typ.StoreSize() {
+		return false
+	}
 	writable, onlyDereferenceable := alias.IsWritable(object)
 	return writable && alias.IsLocalObject(object) &&
 		(!onlyDereferenceable || c.loc.Ptr.IsDereferenceable(c.typ.StoreSize(), 1)) &&
