@@ -11,7 +11,7 @@ import (
 func (o *optimizer) writeInPlace(t transfer, writer *ir.Value) bool {
 	call := ir.Call{Value: writer}
 	slot, ok := t.source.ptr.AsAlloca()
-	if !ok || writer.Op() != ir.OpCall || writer.IsLifetimeMarker() || writer.Block() != t.write.Block() || slot.Type() != t.dest.ptr.Type() {
+	if !ok || o.mayJumpBack || writer.Op() != ir.OpCall || writer.IsLifetimeMarker() || writer.Block() != t.write.Block() || slot.Type() != t.dest.ptr.Type() {
 		return false
 	}
 	if size, ok := slot.Size(); !ok || size > t.size || !o.isOnlyPassedTo(slot, call, t) {
@@ -146,6 +146,10 @@ func (o *optimizer) forwardArgument(call ir.Call, i int, size uint64, align ir.A
 	m, _ := writer.AsMemIntrinsic()
 	origin := alias.Location{Ptr: m.Source(), Size: arg.Size}
 	if offset, ok := membytes.Within(o.aa, arg, alias.DestOf(m)); !ok || offset != 0 || origin.Ptr.Type() != arg.Ptr.Type() || origin.Ptr == arg.Ptr {
+		return
+	}
+	// The original may be at null, which the callee need not be able to read.
+	if call.Function().Has(ir.AttrNullPointerIsValid) && !alias.IsIdentified(alias.Object(origin.Ptr)) {
 		return
 	}
 	isCopied := call.HasAt(ir.OnParam(i), ir.AttrByVal)

@@ -29,6 +29,8 @@ type optimizer struct {
 	aa      alias.Oracle
 	work    []*ir.Value
 	changed bool
+	// After a longjmp, a slot that was not assigned must be as it was, which the CFG does not show.
+	mayJumpBack bool
 
 	hasMemset ir.BlockMap[bool]
 	inRun     ir.ValueMap[bool] // the stores that have been considered for a memset
@@ -58,13 +60,14 @@ func run(c *pipeline.Context, f *ir.Function) pipeline.Change {
 }
 
 func (o *optimizer) collect() {
-	o.work = o.work[:0]
+	o.work, o.mayJumpBack = o.work[:0], false
 	o.inRun.Reset()
 	o.hasMemset.Reset()
 	for _, b := range analysis.Order.Of(o.c.Cache).ReversePostorder() {
 		for v := b.First(); v != nil; v = v.Next() {
 			if v.Op() == ir.OpStore || v.Op().IsCall() {
 				o.work = append(o.work, v)
+				o.mayJumpBack = o.mayJumpBack || v.Op().IsCall() && ir.Call{Value: v}.Has(ir.AttrReturnsTwice)
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ir-opt/iropt/analysis/alias"
 	"github.com/ir-opt/iropt/ir"
+	"github.com/ir-opt/iropt/ir/intrinsic"
 )
 
 // slotUsers are the instructions that use an alloca or a pointer into it.
@@ -13,14 +14,14 @@ type slotUsers struct {
 	addressSeen                 bool
 }
 
-// collect fails if the slot escapes or has too many users.
+// collect fails if the slot escapes, is promised not to change, or has too many users.
 func (s *slotUsers) collect(slot *ir.Value) bool {
 	*s = slotUsers{pointers: append(s.pointers[:0], slot), accesses: s.accesses[:0], markers: s.markers[:0]}
 	budget := maxScan
 	for i := 0; i < len(s.pointers); i++ {
 		for u := range s.pointers[i].Uses() {
 			own, result := alias.UseCaptures(u)
-			if budget--; budget < 0 || own&ir.CapturesProvenance != 0 {
+			if budget--; budget < 0 || own&ir.CapturesProvenance != 0 || u.User().Intrinsic() == intrinsic.InvariantStart {
 				return false
 			}
 			s.addressSeen = s.addressSeen || own != 0
@@ -41,7 +42,7 @@ func (s *slotUsers) collect(slot *ir.Value) bool {
 // mergeSlots makes one alloca of two, if t copies all of one to the other and they are never needed at once.
 func (o *optimizer) mergeSlots(t transfer) bool {
 	dest, source := t.dest.ptr, t.source.ptr
-	if !isSlotOfSize(dest, t.size) || !isSlotOfSize(source, t.size) || dest == source || dest.Type() != source.Type() {
+	if o.mayJumpBack || !isSlotOfSize(dest, t.size) || !isSlotOfSize(source, t.size) || dest == source || dest.Type() != source.Type() {
 		return false
 	}
 	destUsers, sourceUsers := &o.users[0], &o.users[1]
