@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"strings"
@@ -117,7 +118,7 @@ func panicError(cause any) error {
 			text += fmt.Sprintf("\n  %s\n      %s:%d", frame.Function, frame.File, frame.Line)
 		}
 	}
-	return fmt.Errorf("%s", text)
+	return errors.New(text)
 }
 
 // A unit is the part of an Execution that changes from one to the next.
