@@ -117,7 +117,7 @@ func (b *bottomUp) work(c *Context) {
 
 func (b *bottomUp) runComponent(c *Context, s *Component) {
 	defer s.turn.End()
-	if b.failure.isBefore(s.index) || c.Cancelled() {
+	if b.failure.isBefore(s.index) || c.Canceled() {
 		return
 	}
 	c.log = &s.log

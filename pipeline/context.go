@@ -60,9 +60,9 @@ func (c *Context) Invalidate(change Change) {
 	}
 }
 
-// Cancelled reports whether the run is being abandoned. The pipeline asks between passes; a pass
+// Canceled reports whether the run is being abandoned. The pipeline asks between passes; a pass
 // that can take seconds should ask too, and may then return with its work half done.
-func (c *Context) Cancelled() bool { return c.run.cancelled.Load() }
+func (c *Context) Canceled() bool { return c.run.cancelled.Load() }
 
 // Count adds n to a statistic of the running pass. What is counted is a constant phrase, such as
 // "instructions removed".
@@ -99,7 +99,7 @@ func (c *Context) Fail(err error) {
 // Failed reports whether the running job has failed, so that its IR may be broken.
 func (c *Context) Failed() bool { return c.log.err != nil }
 
-func (c *Context) stopped() bool { return c.Failed() || c.Cancelled() }
+func (c *Context) stopped() bool { return c.Failed() || c.Canceled() }
 
 // Warnf tells the user of something that does not stop the run.
 func (c *Context) Warnf(at *ir.Value, format string, args ...any) {

@@ -116,7 +116,7 @@ func newBatch(functions []*ir.Function, workers int, work func(*Context, int) Ch
 // runJob does the nth job in the order of starting.
 func (b *batch) runJob(c *Context, n int) {
 	i := int(b.order[n])
-	if c.Cancelled() || b.failure.isBefore(i) {
+	if c.Canceled() || b.failure.isBefore(i) {
 		return
 	}
 	f := b.functions[i]

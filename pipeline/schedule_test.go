@@ -128,7 +128,7 @@ func TestCancellation(t *testing.T) {
 	for _, passes := range []string{"stop,late", "cgscc(stop,late)"} {
 		ctx, cancel := context.WithCancel(t.Context())
 		stop := functionPass("stop", func(c *pipeline.Context, _ *ir.Function) pipeline.Change {
-			for cancel(); !c.Cancelled(); {
+			for cancel(); !c.Canceled(); {
 				runtime.Gosched()
 			}
 			return pipeline.Unchanged

@@ -102,7 +102,7 @@ func (in *inliner) inlineInto(f *ir.Function, mandatoryOnly bool) (changed bool)
 		}
 	}
 	largest := growthBudget(f)
-	for i := 0; i < len(in.sites) && !in.c.Cancelled(); i++ {
+	for i := 0; i < len(in.sites) && !in.c.Canceled(); i++ {
 		s := in.sites[i]
 		callee := s.call.Target()
 		mandatory := isMandatory(s.call)

@@ -85,7 +85,7 @@ func (p *program) linkOf(v *ir.Value) *link {
 func runModule(c *pipeline.Context, m *ir.Module) pipeline.Change {
 	p := newProgram(m)
 	var running []*ir.Function
-	for len(p.waiting) > 0 && !c.Cancelled() {
+	for len(p.waiting) > 0 && !c.Canceled() {
 		running, p.waiting = p.waiting, running[:0]
 		size := 0
 		for _, f := range running {
@@ -100,7 +100,7 @@ func runModule(c *pipeline.Context, m *ir.Module) pipeline.Change {
 		}
 		p.publish(running)
 	}
-	if c.Cancelled() {
+	if c.Canceled() {
 		return pipeline.Unchanged
 	}
 	return p.rewrite(c)

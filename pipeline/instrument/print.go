@@ -36,7 +36,7 @@ func (p *Printer) Hook(c *pipeline.Context, e *pipeline.Execution, run func() pi
 		before = p.text(c, e)
 	}
 	change := run()
-	if c.Failed() || c.Cancelled() {
+	if c.Failed() || c.Canceled() {
 		return change
 	}
 	if p.AfterAll || slices.Contains(p.After, e.Pass.Name) {

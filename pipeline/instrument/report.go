@@ -67,7 +67,7 @@ func (r *Report) Hook(c *pipeline.Context, e *pipeline.Execution, run func() pip
 		}
 	}
 	change := r.timer.Hook(c, e, run)
-	if followed == nil || c.Failed() || c.Cancelled() {
+	if followed == nil || c.Failed() || c.Canceled() {
 		return change
 	}
 	remarks := map[string][]pipeline.Remark{}

@@ -65,7 +65,7 @@ func (v *Validator) Hook(c *pipeline.Context, e *pipeline.Execution, run func() 
 	}
 	change := run()
 	for _, s := range before {
-		if c.Failed() || c.Cancelled() {
+		if c.Failed() || c.Canceled() {
 			break
 		}
 		if f := s.function; f.InModule() && !f.IsDeclaration() && private.IR.Fingerprint(f) != s.fingerprint {
