@@ -240,7 +240,10 @@ func (s *simplifier) speculateArm(br *ir.Value) bool {
 	}
 	for v := range arm.Backward() {
 		if v.Intrinsic() == intrinsic.Assume {
-			s.EraseIfDead(v.Operand(0))
+			// What only it needs, for a bundle too, may not be safe to hoist.
+			for _, operand := range v.Operands() {
+				s.EraseIfDead(operand)
+			}
 			v.Erase()
 			break
 		}
