@@ -19,7 +19,8 @@ import (
 // maxDepth bounds how often a rule may ask whether another operation simplifies.
 const maxDepth = 3
 
-// A Query is the place of an operation. The zero Query gives answers that hold everywhere.
+// A Query is the place of an operation. The zero Query gives answers that hold everywhere,
+// but unless it is given an instruction, it takes subnormal numbers not to be flushed.
 type Query struct {
 	facts   values.Query
 	depth   int8
@@ -81,6 +82,12 @@ func (q Query) WithOperands(inst *ir.Value, x []*ir.Value) *ir.Value {
 	if op != ir.OpPhi && allConstant(x) && !inst.IsMustTail() {
 		if c := fold.WithOperands(inst, x); c != nil {
 			return fold.Constant(c)
+		}
+	}
+	// The rules learn from the place whether subnormals are flushed.
+	if q.facts.Place() == nil && op != ir.OpPhi && len(x) > 0 && x[0].Type().Scalar().IsFloat() {
+		if f := inst.Function(); f != nil && fold.MayFlushDenormals(f) {
+			return nil
 		}
 	}
 	switch op {

@@ -10,6 +10,7 @@ import (
 	"github.com/ir-opt/iropt/internal/match"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/constrange"
+	"github.com/ir-opt/iropt/ir/fold"
 	"github.com/ir-opt/iropt/ir/intrinsic"
 	"github.com/ir-opt/iropt/passes/internal/reroute"
 )
@@ -99,7 +100,7 @@ func (t *threader) constantBefore(e *edge, v *ir.Value) *ir.Value {
 func (t *threader) compareOn(e *edge, compare *ir.Value) (result *ir.Value, settled bool) {
 	pred, left := compare.Predicate(), compare.Operand(0)
 	x, y := t.beforeEdge(e, left), t.beforeEdge(e, compare.Operand(1))
-	if y == nil || !compare.Type().IsBool() {
+	if y == nil || !compare.Type().IsBool() || pred.IsFloat() && fold.MayFlushDenormals(t.f) {
 		return nil, false
 	}
 	truth, known := false, false
