@@ -17,7 +17,7 @@ func isOnlyComparedWithZero(v *ir.Value) bool {
 		return false
 	}
 	for user := range v.Users() {
-		if user.Op() != ir.OpICmp || !user.Predicate().IsEquality() || !match.IsZero(user.Operand(1)) {
+		if user.Op() != ir.OpICmp || !user.Predicate().IsEquality() || user.HasFlags(ir.SameSign) || !match.IsZero(user.Operand(1)) {
 			return false
 		}
 	}

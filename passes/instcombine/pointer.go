@@ -121,7 +121,7 @@ func (c *combiner) compareOffsets(v *ir.Value) *ir.Value {
 		return nil
 	}
 	if q.Op() == ir.OpNull && pred.IsEquality() && p.HasFlags(ir.InBounds) && !c.f.NullIsValid(p.Type().AddrSpace()) {
-		return c.setOperand(v, 0, p.Operand(0))
+		return c.setOperand(v, 0, p.Operand(0)).SetFlags(0)
 	}
 	base := commonBase(p, q)
 	if base == nil {
