@@ -10,7 +10,7 @@
 //
 // What is remembered stays true when instructions or blocks are added or erased, when a value is replaced
 // by its equal, and when edges are removed or made to bypass a block. After other edits a pass calls
-// [Ranges.ForgetBlock] or [Ranges.Clear].
+// [Ranges.ForgetBlock], [Ranges.ForgetValue] or [Ranges.Clear].
 package lazyrange
 
 import (
@@ -63,6 +63,15 @@ func (r *Ranges) Clear() {
 // ForgetBlock forgets what is known in a block that has a new way in, or code from its predecessor.
 func (r *Ranges) ForgetBlock(b *ir.Block) { *r.blockEpochs.At(b)++ }
 
+// ForgetValue forgets what is known of an instruction whose operand was replaced on the strength of
+// [Ranges.AtUse]. Where its result does not matter, that may have changed it.
+func (r *Ranges) ForgetValue(v *ir.Value) {
+	if r.values.Get(v).isDefined {
+		// It now counts as untested, which leaves its entries for single blocks unused.
+		r.values.Set(v, valueInfo{isScanned: true})
+	}
+}
+
 // HasRange reports whether v has a type whose ranges can be asked for.
 func HasRange(v *ir.Value) bool { return v.Type().Scalar().IsInt() || v.Type().IsPointer() }
 
@@ -96,7 +105,7 @@ func (r *Ranges) AtUse(use *ir.Use) constrange.Range {
 	if v.IsConstant() || v.Type().IsVector() {
 		return result
 	}
-	for range 3 {
+	for range 3 { // with more, ForgetValue would have to reach further
 		user := use.User()
 		if user.Op() == ir.OpPhi {
 			return result.Intersect(r.byBranch(v, use.Block(), user.Block()))
@@ -129,7 +138,7 @@ func (r *Ranges) ConstantAt(v, inst *ir.Value) *ir.Value {
 	if v.IsConstant() || !HasRange(v) {
 		return ifConstant(v)
 	}
-	return constantOf(v.Type(), r.At(v, inst))
+	return constantOf(v, r.At(v, inst))
 }
 
 // ConstantOnEdge is [Ranges.ConstantAt] for an edge.
@@ -137,7 +146,7 @@ func (r *Ranges) ConstantOnEdge(v *ir.Value, from, to *ir.Block) *ir.Value {
 	if v.IsConstant() || !HasRange(v) {
 		return ifConstant(v)
 	}
-	return constantOf(v.Type(), r.OnEdge(v, from, to))
+	return constantOf(v, r.OnEdge(v, from, to))
 }
 
 func ifConstant(v *ir.Value) *ir.Value {
@@ -147,9 +156,11 @@ func ifConstant(v *ir.Value) *ir.Value {
 	return nil
 }
 
-func constantOf(t *ir.Type, r constrange.Range) *ir.Value {
+// constantOf gives no null where that is valid: equal addresses need not have equal provenance.
+func constantOf(v *ir.Value, r constrange.Range) *ir.Value {
+	t := v.Type()
 	switch x, ok := r.Single(); {
-	case ok && x.IsZero():
+	case ok && x.IsZero() && !(t.IsPointer() && v.Function().NullIsValid(t.AddrSpace())):
 		return ir.Zero(t)
 	case ok && !t.IsPointer():
 		return ir.ConstAPInt(t, x)

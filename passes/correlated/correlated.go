@@ -36,8 +36,16 @@ func run(c *pipeline.Context, f *ir.Function) pipeline.Change {
 	improved := 0
 	for _, b := range analysis.Order.Of(c.Cache).ReversePostorder() {
 		for inst := range b.Instrs() {
-			if p.improve(inst) {
-				improved++
+			var user *ir.Value
+			if inst.HasOneUse() {
+				user = inst.FirstUse().User()
+			}
+			if !p.improve(inst) {
+				continue
+			}
+			improved++
+			if user != nil && user.Op() != ir.OpPhi && user.HasOneUse() {
+				p.ranges.ForgetValue(user)
 			}
 		}
 	}

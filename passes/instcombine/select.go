@@ -165,6 +165,9 @@ func (c *combiner) refinedByEquality(arm, cond *ir.Value, truth bool) *ir.Value 
 	if pred != ir.EQ || !isInteger(x) && y.Op() != ir.OpNull || y.ContainsUndef() || y.ContainsPoison() {
 		return nil
 	}
+	if !isInteger(x) && c.f.NullIsValid(y.Type().AddrSpace()) && arm.Type().Scalar().IsPointer() {
+		return nil // equal addresses need not have equal provenance
+	}
 	if arm == x {
 		return pick(y.IsPlainConstant(), y, nil)
 	}

@@ -93,6 +93,9 @@ func (s *solver) addConstraint(c constraint, v *ir.Value, pred ir.Predicate, oth
 	if !v.HasAtLeastUses(2) || s.cells[v.ID()].constraint == maxConstraints || v.Type().IsPointer() && !(pred.IsEquality() && other.IsZero()) {
 		return
 	}
+	if v.Type().IsPointer() && pred == ir.EQ && s.function.NullIsValid(v.Type().AddrSpace()) {
+		return // equal addresses need not have equal provenance
+	}
 	all := &s.constraints
 	if len(all.list) == 0 {
 		all.first = dense.Zeroed(all.first, len(s.cells))
