@@ -140,15 +140,15 @@ func (r *recognizer) choose(w write) intrinsic.ID {
 		if slices.Contains(w.instrs, v) || v == w.load && v.HasOneUse() || slices.Contains(r.replaced, v) {
 			continue
 		}
-		touches := func(own *ir.Value) bool { return aa.ModRef(v, written(own)) != 0 }
-		if slices.ContainsFunc(w.instrs, touches) || w.fill == nil && aa.MayWrite(v, w.source) {
+		touches := func(own *ir.Value) bool { return aa.ModRef(v, r.against(v, written(own))) != 0 }
+		if slices.ContainsFunc(w.instrs, touches) || w.fill == nil && aa.MayWrite(v, r.against(v, w.source)) {
 			return intrinsic.None
 		}
 	}
 	id, name, disabled := intrinsic.Memcpy, "memcpy", noMemcpy
 	if w.fill != nil {
 		id, name, disabled = intrinsic.Memset, "memset", noMemset
-	} else if aa.MayAlias(written(w.instrs[0]), w.source) {
+	} else if aa.MayAlias(written(w.instrs[0]), r.against(w.instrs[0], w.source)) {
 		// memmove is the same as the loop if each byte is read before it is written.
 		ahead, ok := w.from.Start.Distance(w.to.Start)
 		if !ok || w.from.Base != w.to.Base || ahead.IsNegative() != w.stride.IsNegative() {

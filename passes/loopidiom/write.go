@@ -66,6 +66,29 @@ func written(v *ir.Value) alias.Location {
 	return around(v.Operand(0), v)
 }
 
+// against returns loc without its type if v works on the same object. A loop may change the type of an
+// array in place, and a location without a size no longer shows that the addresses overlap.
+func (r *recognizer) against(v *ir.Value, loc alias.Location) alias.Location {
+	if loc.Tags.TBAA == nil {
+		return loc
+	}
+	object := r.objectOf(loc.Ptr)
+	for _, operand := range v.Operands() {
+		if operand.Type().IsPointer() && r.objectOf(operand) == object {
+			loc.Tags.TBAA = nil
+		}
+	}
+	return loc
+}
+
+func (r *recognizer) objectOf(pointer *ir.Value) *ir.Value {
+	object := alias.Object(pointer)
+	if base := r.Rec(object).Base; base != nil {
+		return alias.Object(base)
+	}
+	return object
+}
+
 // locate fills in the addresses of w, and reports whether they move by one constant stride.
 func (r *recognizer) locate(w *write) (ok bool) {
 	w.to = r.Rec(written(w.instrs[0]).Ptr)
