@@ -21,7 +21,7 @@ func run(c *pipeline.Context, m *ir.Module) (change pipeline.Change) {
 			continue
 		}
 		known := library.Lookup(f)
-		if known == nil {
+		if known == nil || !library.Has(f, known.Name) { // -fno-builtin marks declarations too
 			continue
 		}
 		attrs := f.Attrs()
