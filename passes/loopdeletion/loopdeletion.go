@@ -10,6 +10,7 @@ import (
 	"github.com/ir-opt/iropt/ir/intrinsic"
 	"github.com/ir-opt/iropt/passes/internal/local"
 	"github.com/ir-opt/iropt/passes/internal/looputil"
+	"github.com/ir-opt/iropt/passes/internal/scopes"
 	"github.com/ir-opt/iropt/passes/loopform"
 	"github.com/ir-opt/iropt/pipeline"
 )
@@ -121,6 +122,7 @@ func bypass(l *cfg.Loop) {
 	for phi := range exit.Phis() {
 		phi.AddIncoming(phi.CommonValue(), preheader)
 	}
+	scopes.Rescue(l.Blocks(), preheader.Terminator())
 	l.Header().RemovePhiEntry(preheader)
 	preheader.Terminator().SetSucc(0, exit)
 	for _, b := range l.Blocks() {

@@ -18,7 +18,7 @@ func (r *rotator) rotate(l *cfg.Loop) {
 	body, exit := targets(l)
 	looputil.SetID(l, nil)
 	local.FoldSingleEntryPhis(body)
-	moveScopes(header, body)
+	moveScopes(l, guard, body)
 	r.copyHeader(l, guard)
 	for v := range header.Backward() {
 		r.mergeCopies(v, guard, body)
@@ -126,12 +126,15 @@ func (r *rotator) branchFromGuard(guard, header, body, exit *ir.Block) (mayExit 
 }
 
 // moveScopes moves the header's declarations of noalias scopes to body. The header is about to share
-// an iteration with the body before it, so it must no longer speak of those scopes.
-func moveScopes(header, body *ir.Block) {
+// an iteration with the body before it, so it must no longer speak of those scopes. Nor may the code after
+// the loop: it keeps them, declared in guard, and the loop gets new ones.
+func moveScopes(l *cfg.Loop, guard, body *ir.Block) {
+	header := l.Header()
 	var declared []*ir.Metadata
 	for v := range header.Instrs() {
 		if list := scopes.Declared(v); list != nil {
 			declared = append(declared, list.Operands()...)
+			v.Clone().InsertBefore(guard.Terminator())
 			v.InsertBefore(body.FirstInsertionPoint())
 		}
 	}
@@ -144,6 +147,12 @@ func moveScopes(header, body *ir.Block) {
 			if list := v.Metadata(kind); list != nil && slices.ContainsFunc(list.Operands(), isDeclared) {
 				v.SetMetadata(kind, nil)
 			}
+		}
+	}
+	renamer := scopes.Renamer{Only: isDeclared}
+	for _, b := range l.Blocks() {
+		for v := range b.Instrs() {
+			renamer.Apply(v)
 		}
 	}
 }

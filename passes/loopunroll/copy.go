@@ -88,6 +88,9 @@ func (c *copier) unroll(p *plan) {
 
 // replace puts the chain in the place of the original.
 func (c *copier) replace(b *body) {
+	if len(b.scopes) > 0 {
+		scopes.Rescue(b.blocks, b.preheader.Terminator())
+	}
 	b.preheader.Terminator().SetSucc(0, c.first.header)
 	local.EraseBlocks(b.blocks...)
 }

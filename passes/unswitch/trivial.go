@@ -16,8 +16,9 @@ const maxMoves = 16
 // An invariant branch out of the loop that it meets is taken in the first iteration or never.
 func (u *unswitcher) moveExits(l *cfg.Loop) bool {
 	b, moves := l.Header(), 0
+	u.declarations = u.declarations[:0]
 	for range l.Blocks() {
-		if hasEffects(b) {
+		if !u.canBypass(b) {
 			break
 		}
 		for moves < maxMoves && (u.moveBranch(l, b) || u.moveCases(l, b)) {
@@ -31,16 +32,18 @@ func (u *unswitcher) moveExits(l *cfg.Loop) bool {
 	return moves > 0
 }
 
-// hasEffects reports whether b cannot be bypassed. A token counts, since it may leave a loop without a phi.
-func hasEffects(b *ir.Block) bool {
+// canBypass reports whether b has no effect, and notes the scopes that it declares. A token counts as an
+// effect, since it may leave a loop without a phi.
+func (u *unswitcher) canBypass(b *ir.Block) bool {
 	for v := range b.Instrs() {
-		id := v.Intrinsic()
-		if v.IsConvergent() || v.Type().IsTokenLike() ||
-			v.HasSideEffects() && id != intrinsic.Assume && id != intrinsic.ExperimentalNoaliasScopeDecl {
-			return true
+		switch id := v.Intrinsic(); {
+		case id == intrinsic.ExperimentalNoaliasScopeDecl:
+			u.declarations = append(u.declarations, v)
+		case v.IsConvergent() || v.Type().IsTokenLike() || v.HasSideEffects() && id != intrinsic.Assume:
+			return false
 		}
 	}
-	return false
+	return true
 }
 
 // isTrivialExit reports whether the edge from b to exit leaves l with nothing that l has computed.
@@ -118,6 +121,10 @@ func (u *unswitcher) placeGuard(l *cfg.Loop, b *ir.Block, guard *ir.Value, moves
 	before := l.Preheader()
 	preheader := u.SplitBlock(before.Terminator(), before.Name()+".split")
 	before.Terminator().Erase()
+	for _, v := range u.declarations { // the exit may mention their scopes
+		before.Append(v.Clone())
+	}
+	u.declarations = u.declarations[:0]
 	before.Append(guard).SetMetadata(ir.MDLoop, nil)
 	for i := range guard.NumSuccs() {
 		if succ := guard.Succ(i); moves(succ) {

@@ -65,6 +65,8 @@ type unswitcher struct {
 	sizes     ir.BlockMap[int]
 	cloner    ir.Cloner
 	dominated []*ir.Block
+
+	declarations []*ir.Value // of the scopes that the next guard bypasses
 }
 
 func run(c *pipeline.Context, f *ir.Function) (change pipeline.Change) {

@@ -119,6 +119,7 @@ func (g *Graph) copyBody(b *ir.Block, end *ir.Value) {
 		g.cloner.Records(twin, v)
 		if list := scopes.Declared(v); list != nil {
 			declared = append(declared, list.Operands()...)
+			v.Clone().InsertBefore(twin) // the blocks after b go on using the old names
 		}
 		if declared != nil {
 			renamer.Apply(twin)

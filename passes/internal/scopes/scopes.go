@@ -28,6 +28,18 @@ func Declared(v *ir.Value) *ir.Metadata {
 	return list
 }
 
+// Rescue moves the declarations in a loop that is about to go to before at. Code after the loop may still
+// mention their scopes, which would otherwise seem to hold for all iterations of the loops around it.
+func Rescue(loop []*ir.Block, at *ir.Value) {
+	for _, b := range loop {
+		for v := range b.Instrs() {
+			if Declared(v) != nil {
+				v.InsertBefore(at)
+			}
+		}
+	}
+}
+
 // Apply renames the scopes that a copied instruction mentions.
 func (r *Renamer) Apply(v *ir.Value) {
 	m := v.Module()

@@ -2,7 +2,8 @@
 
 ; A scope that is declared in the loop holds for one iteration. One from outside holds for all.
 ; CHECK-LABEL: @scopes(
-; CHECK:         scope.decl(metadata [[FIRST:![0-9]+]])
+; CHECK:         call void @llvm.experimental.noalias.scope.decl(
+; CHECK-NEXT:    scope.decl(metadata [[FIRST:![0-9]+]])
 ; CHECK-NEXT:    store i32 0, ptr %p, align 4, !alias.scope [[FIRST]], !noalias [[OUTER:![0-9]+]]
 ; CHECK-NOT:     [[FIRST]]
 ; CHECK:         scope.decl(metadata [[SECOND:![0-9]+]])
