@@ -33,6 +33,11 @@ func (c Call) calleeAttrs() *AttrList {
 // Has reports whether the call or its callee has a function attribute.
 func (c Call) Has(kind AttrKind) bool { return c.HasAt(OnFunc, kind) }
 
+// ReturnsTwice reports whether a longjmp may come back to the call. The intrinsic for that has no attribute.
+func (c Call) ReturnsTwice() bool {
+	return c.Has(AttrReturnsTwice) || c.Intrinsic() == intrinsic.EHSjLjSetjmp
+}
+
 // HasAt reports whether the call or its callee has an attribute in that place.
 func (c Call) HasAt(place AttrPlace, kind AttrKind) bool {
 	return c.Attrs().At(place).Has(kind) || c.calleeAttrs().At(place).Has(kind)

@@ -117,7 +117,7 @@ func (o Oracle) callAffects(call ir.Call, loc *Location, wanted ir.ModRef) ir.Mo
 		found |= errno
 	}
 	// Only an alloca is excused from surviving a longjmp.
-	if found != 0 && (object.Op() == ir.OpAlloca || !call.Has(ir.AttrReturnsTwice)) {
+	if found != 0 && (object.Op() == ir.OpAlloca || !call.ReturnsTwice()) {
 		found &= o.ReachableBefore(object, call.Value)
 	}
 	if found != wanted {

@@ -83,15 +83,11 @@ func compatible(caller, callee *ir.AttrSet) bool {
 	return featuresAllow(text(caller, "target-features"), text(callee, "target-features"))
 }
 
-// featuresAllow reports whether the caller has all that the callee turns on, and turns off all that it does.
+// featuresAllow reports whether the caller has all that the callee turns on, and both turn off the same.
 func featuresAllow(caller, callee string) bool {
-	have := strings.Split(caller, ",")
-	for feature := range strings.SplitSeq(callee, ",") {
-		if feature != "" && !slices.Contains(have, feature) {
-			return false
-		}
-	}
-	return true
+	have, needed := strings.Split(caller, ","), strings.Split(callee, ",")
+	return !slices.ContainsFunc(needed, func(feature string) bool { return feature != "" && !slices.Contains(have, feature) }) &&
+		!slices.ContainsFunc(have, func(feature string) bool { return strings.HasPrefix(feature, "-") && !slices.Contains(needed, feature) })
 }
 
 func merged(m *ir.Module, caller, callee *ir.AttrSet) *ir.AttrSet {

@@ -169,6 +169,9 @@ func (in *inliner) decide(s site, callee *ir.Function, mandatory, overBudget boo
 	if d.refusal == "" {
 		d.refusal = bodyObstacle(s.call, callee)
 	}
+	if d.refusal == "" && movesVectorCalls(s.call.Function(), callee) {
+		d.refusal = "its calls would pass vectors in other registers"
+	}
 	return d
 }
 

@@ -1,6 +1,8 @@
 package inline
 
 import (
+	"slices"
+
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/intrinsic"
 )
@@ -98,7 +100,7 @@ func instructionObstacle(v *ir.Value, callee *ir.Function) string {
 		return "it is recursive"
 	case v.IsMustTail():
 		return "it has a musttail call"
-	case call.Has(ir.AttrReturnsTwice):
+	case call.ReturnsTwice():
 		return "it calls a function that returns twice"
 	case call.Has(ir.AttrNoDuplicate):
 		return "it has a call that cannot be duplicated"
@@ -109,6 +111,34 @@ func instructionObstacle(v *ir.Value, callee *ir.Function) string {
 		return "it depends on having a frame of its own"
 	}
 	return ""
+}
+
+// movesVectorCalls reports whether a call that passes vectors would come under other target features,
+// which decide the registers that it uses.
+func movesVectorCalls(caller, callee *ir.Function) bool {
+	ours, theirs := caller.Attrs().Func(), callee.Attrs().Func()
+	if ours == theirs || text(ours, "target-features") == text(theirs, "target-features") {
+		return false
+	}
+	for v := range callee.Instrs() {
+		call, ok := v.AsCall()
+		if !ok || call.Callee().Op() == ir.OpInlineAsm || call.Target() != nil && call.Target().IsIntrinsic() {
+			continue
+		}
+		if holdsVector(v.Type()) {
+			return true
+		}
+		for _, arg := range call.Args() {
+			if holdsVector(arg.Type()) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func holdsVector(t *ir.Type) bool {
+	return t.IsVector() || t.IsArray() && holdsVector(t.Elem()) || t.IsStruct() && slices.ContainsFunc(t.Fields(), holdsVector)
 }
 
 // isSimpleCleanup reports whether a pad is a cleanup that nests with no other, and that only

@@ -67,7 +67,7 @@ func (o *optimizer) collect() {
 		for v := b.First(); v != nil; v = v.Next() {
 			if v.Op() == ir.OpStore || v.Op().IsCall() {
 				o.work = append(o.work, v)
-				o.mayJumpBack = o.mayJumpBack || v.Op().IsCall() && ir.Call{Value: v}.Has(ir.AttrReturnsTwice)
+				o.mayJumpBack = o.mayJumpBack || v.Op().IsCall() && ir.Call{Value: v}.ReturnsTwice()
 			}
 		}
 	}

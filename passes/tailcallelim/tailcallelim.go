@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/ir-opt/iropt/ir"
+	"github.com/ir-opt/iropt/ir/intrinsic"
 	"github.com/ir-opt/iropt/pipeline"
 )
 
@@ -45,7 +46,8 @@ func run(c *pipeline.Context, f *ir.Function) pipeline.Change {
 	return pipeline.ChangedInstructions.If(marked > 0) | pipeline.ChangedCFG.If(removed > 0)
 }
 
-// collect finds the stack objects and the calls. It fails if a call returns twice.
+// collect finds the stack objects and the calls. It fails if a call returns twice, or if a va_list, which
+// may be kept anywhere, comes to point into the frame.
 func (fr *frame) collect(f *ir.Function) bool {
 	fr.pointers, fr.calls = fr.pointers[:0], fr.calls[:0]
 	fr.derived.Reset()
@@ -60,13 +62,24 @@ func (fr *frame) collect(f *ir.Function) bool {
 		case v.Op() == ir.OpAlloca:
 			fr.pointers = append(fr.pointers, v)
 		case !isCall:
-		case call.Has(ir.AttrReturnsTwice):
+		case call.ReturnsTwice() || v.Intrinsic() == intrinsic.VAStart:
 			return false
+		case givesFrameAddress(v.Intrinsic()):
+			fr.pointers = append(fr.pointers, v)
 		case v.Op() == ir.OpCall && !call.HasBundles() && (call.Target() == nil || !call.Target().IsIntrinsic()):
 			fr.calls = append(fr.calls, call)
 		}
 	}
 	return true
+}
+
+func givesFrameAddress(id intrinsic.ID) bool {
+	switch id {
+	case intrinsic.FrameAddress, intrinsic.AddressOfReturnAddress, intrinsic.LocalAddress, intrinsic.SPOnEntry,
+		intrinsic.StackAddress, intrinsic.EHDwarfCFA:
+		return true
+	}
+	return false
 }
 
 // escapes reports whether a call could reach the stack without being given a pointer into it.
