@@ -98,7 +98,7 @@ func (c *combiner) mergeOffsets(v *ir.Value) *ir.Value {
 	// Constant steps on both sides of a variable one.
 	first := inner.Operand(0)
 	if z, firstStride := scaledIndex(first); z != nil && inner.HasOneUse() && firstStride == 1 && stride == 1 && z.IsPlainConstant() && y.IsPlainConstant() {
-		flags := v.Flags() & inner.Flags() & first.Flags()
+		flags := mergedFlags(v, inner) & mergedFlags(inner, first)
 		if !flags.Has(ir.NUW) {
 			flags = 0
 		}
