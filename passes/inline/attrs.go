@@ -75,12 +75,21 @@ func compatible(caller, callee *ir.AttrSet) bool {
 		callee.Has(ir.AttrNullPointerIsValid) && !caller.Has(ir.AttrNullPointerIsValid) {
 		return false
 	}
-	for _, a := range callee.All() {
-		if _, shared := caller.Text(a.Key()); !shared && (strings.HasPrefix(a.Key(), "no-builtin") || strings.HasPrefix(a.Key(), "aarch64_")) {
-			return false
+	// A processor's streaming mode, and who saves its matrix state, are decided at calls.
+	return hasAllKeys(caller, callee, "no-builtin") && hasAllKeys(caller, callee, "aarch64_") && hasAllKeys(callee, caller, "aarch64_pstate_sm") &&
+		featuresAllow(text(caller, "target-features"), text(callee, "target-features"))
+}
+
+// hasAllKeys reports whether set has each key of other that starts with prefix.
+func hasAllKeys(set, other *ir.AttrSet, prefix string) bool {
+	for _, a := range other.All() {
+		if strings.HasPrefix(a.Key(), prefix) {
+			if _, has := set.Text(a.Key()); !has {
+				return false
+			}
 		}
 	}
-	return featuresAllow(text(caller, "target-features"), text(callee, "target-features"))
+	return true
 }
 
 // featuresAllow reports whether the caller has all that the callee turns on, and both turn off the same.
