@@ -10,7 +10,8 @@
 //
 // What is remembered stays true when instructions or blocks are added or erased, when a value is replaced
 // by its equal, and when edges are removed or made to bypass a block. After other edits a pass calls
-// [Ranges.ForgetBlock], [Ranges.ForgetValue] or [Ranges.Clear].
+// [Ranges.ForgetBlock], [Ranges.ForgetValue] or [Ranges.Clear]. A value that an edit makes less poisonous may
+// leave its remembered range where it used to be poison.
 package lazyrange
 
 import (

@@ -160,12 +160,27 @@ func (p *propagator) commonValue(phi ir.Phi) (x *ir.Value) {
 	if x == nil || !facts.IsAvailableIn(x, phi.Block()) {
 		return nil
 	}
-	for v, from := range phi.Incoming() {
-		if v != x && (p.ranges.ConstantOnEdge(x, from, phi.Block()) != v || !facts.NeverPoison(x)) {
-			return nil
-		}
+	if phi.CommonValue() == x {
+		return x
+	}
+	if !p.equalsEntries(x, phi) || !facts.NeverPoison(x) {
+		return nil
+	}
+	// A range leaves out the cases in which x is poison, and x may have had some when it was found.
+	if p.ranges.Clear(); !p.equalsEntries(x, phi) {
+		return nil
 	}
 	return x
+}
+
+// equalsEntries reports whether x, unless it is poison, is what a phi gets on each edge.
+func (p *propagator) equalsEntries(x *ir.Value, phi ir.Phi) bool {
+	for v, from := range phi.Incoming() {
+		if v != x && p.ranges.ConstantOnEdge(x, from, phi.Block()) != v {
+			return false
+		}
+	}
+	return true
 }
 
 // selectAtUses gives each use of a select the arm that is picked there.
