@@ -196,15 +196,21 @@ func (c *combiner) readFromOriginal(v *ir.Value) *ir.Value {
 		return nil
 	}
 	c.erase(fill.Value)
-	for _, marker := range c.users {
-		if marker.IsLifetimeMarker() {
-			c.erase(marker)
+	for _, v := range c.users {
+		if v.IsLifetimeMarker() {
+			c.erase(v)
+		} else if !source.IsConstant() { // a caller may have written it as another type
+			for reader := range v.Users() {
+				reader.SetMetadata(ir.MDTBAA, nil)
+				reader.SetMetadata(ir.MDTBAAStruct, nil)
+			}
 		}
 	}
 	return source
 }
 
-// soleFill returns the copy that is the only write to an alloca. It leaves the markers in c.users.
+// soleFill returns the copy that is the only write to an alloca. It leaves the pointers into it and
+// the markers in c.users.
 func (c *combiner) soleFill(alloca *ir.Value) (fill ir.MemIntrinsic, ok bool) {
 	c.users = append(c.users[:0], alloca)
 	for next, budget := 0, maxObjectUsers; next < len(c.users); next++ {
@@ -236,12 +242,13 @@ func onlyReadsThrough(use *ir.Use) bool {
 	return reads && call.Captures(i) == 0 || call.HasAt(ir.OnParam(i), ir.AttrByVal)
 }
 
-// freeOriginal frees a block without reallocating it first.
+// freeOriginal frees a block without reallocating it first. Any further argument may be the new size.
 func (c *combiner) freeOriginal(v *ir.Value) *ir.Value {
-	if v.NumOperands() < 2 || v.HasResult() || !soleUse(v.Operand(0), ir.OpCall) || c.alias().Freed(v) != v.Operand(0) {
+	if v.NumOperands() != 2 || v.HasResult() || !soleUse(v.Operand(0), ir.OpCall) || c.alias().Freed(v) != v.Operand(0) {
 		return nil
 	}
-	if realloc := c.alias().AllocationOf(v.Operand(0)); realloc.Kind&ir.Reallocates != 0 && realloc.Freed != nil {
+	realloc := c.alias().AllocationOf(v.Operand(0))
+	if realloc.Kind&ir.Reallocates != 0 && realloc.Freed != nil && realloc.Family == c.alias().AllocationOf(v).Family {
 		ir.Call{Value: v}.RemoveAttrs(ir.OnParam(0), ir.AttrNonNull, ir.AttrDereferenceable, ir.AttrDereferenceableOrNull, ir.AttrAlign)
 		c.replace(v.Operand(0), realloc.Freed)
 		return v
