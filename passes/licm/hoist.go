@@ -33,7 +33,7 @@ func (m *mover) hoist(v *ir.Value) {
 		m.missed(v, "load is conditionally executed")
 		return
 	}
-	if m.isClobbered(v) {
+	if m.isClobbered(v, false) {
 		m.missed(v, "the loop may invalidate its value")
 		return
 	}

@@ -143,8 +143,9 @@ func (m *mover) isInvariant(load *ir.Value, loc alias.Location) bool {
 	return load.Metadata(ir.MDInvariantLoad) != nil || !m.aa.Possible(loc).Writes()
 }
 
-// isClobbered reports whether the loop may write what a movable instruction reads.
-func (m *mover) isClobbered(v *ir.Value) bool {
+// isClobbered reports whether the loop may write what a movable instruction reads. The type of a load that
+// sinks tells nothing: once it has run, the memory may be reused for another.
+func (m *mover) isClobbered(v *ir.Value, sinks bool) bool {
 	if len(m.writers) == 0 || !v.MayRead() {
 		return false
 	}
@@ -152,6 +153,9 @@ func (m *mover) isClobbered(v *ir.Value) bool {
 	if v.Op() == ir.OpLoad {
 		if loc = alias.LocationOf(v); m.isInvariant(v, loc) {
 			return false
+		}
+		if sinks {
+			loc.Tags.TBAA = nil
 		}
 	}
 	for i, writer := range m.writers {

@@ -7,6 +7,7 @@ import (
 	"github.com/ir-opt/iropt/analysis/values"
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/debuginfo"
+	"github.com/ir-opt/iropt/ir/intrinsic"
 	"github.com/ir-opt/iropt/pipeline"
 )
 
@@ -155,7 +156,50 @@ func (m *mover) canStoreLate(c *cell) bool {
 	writable, onlyDereferenceable := alias.IsWritable(object)
 	return writable && alias.IsLocalObject(object) &&
 		(!onlyDereferenceable || c.loc.Ptr.IsDereferenceable(c.typ.StoreSize(), 1)) &&
-		m.aa.ReachableBefore(object, m.loop.Header().Terminator()) == ir.NoModRef && !m.mayUndoWrite(*c)
+		m.aa.ReachableBefore(object, m.loop.Header().Terminator()) == ir.NoModRef && !m.mayUndoWrite(*c) &&
+		(object.Op() != ir.OpAlloca && c.accessed || !m.mayBeDead(object))
+}
+
+// mayBeDead reports whether the loop may be entered while a local object is freed or outside its lifetime.
+// It then still counts as dereferenceable, but its memory may be another's.
+func (m *mover) mayBeDead(object *ir.Value) bool {
+	last := map[*ir.Block]*ir.Value{}
+	for user := range object.Users() {
+		m.budget--
+		if b := user.Block(); changesLife(user, object) && (last[b] == nil || last[b].ComesBefore(user)) {
+			last[b] = user
+		}
+	}
+	if len(last) == 0 {
+		return false
+	}
+	seen := map[*ir.Block]bool{m.preheader: true}
+	for work := []*ir.Block{m.preheader}; len(work) > 0; work = work[1:] {
+		b := work[0]
+		switch m.budget--; {
+		case last[b] != nil && last[b].Intrinsic() == intrinsic.LifetimeStart:
+		case last[b] != nil || m.budget < 0 || b == object.Block() && object.Op() == ir.OpAlloca:
+			return true
+		case b != object.Block():
+			for pred := range b.Preds() {
+				if !seen[pred] {
+					seen[pred], work = true, append(work, pred)
+				}
+			}
+		}
+	}
+	return false
+}
+
+// changesLife reports whether a user of an object marks its lifetime, may free it, or passes it on to what may.
+func changesLife(user, object *ir.Value) bool {
+	if !object.Op().IsCall() {
+		return user.IsLifetimeMarker()
+	}
+	if call, ok := user.AsCall(); ok {
+		return user.MayWrite() && !call.Has(ir.AttrNoFree)
+	}
+	return user.Op() == ir.OpPhi || user.Op() == ir.OpSelect
 }
 
 // mayUndoWrite reports whether storing back c's first value could undo a write that only tags tell from

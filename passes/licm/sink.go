@@ -31,7 +31,7 @@ func (m *mover) sinkAll() {
 			if local.IsTriviallyDead(v, nil) {
 				local.Erase(v)
 				m.changed = true
-			} else if m.isOnlyUsedAfter(v) && m.isMovable(v) && takesPhis(v) && !m.isClobbered(v) && !m.mayBeFreed(v) {
+			} else if m.isOnlyUsedAfter(v) && m.isMovable(v) && takesPhis(v) && !m.isClobbered(v, true) && !m.mayBeFreed(v) {
 				m.sink(v)
 			}
 		}

@@ -101,8 +101,8 @@ func (o *optimizer) copyFromOrigin(m, earlier ir.MemIntrinsic) bool {
 	if n, ok := length.Uint64(); ok {
 		origin.Size = alias.Exactly(uint64(offset) + n)
 	}
-	// What the earlier call promises of its source need not hold here.
-	origin.Tags.Scope, origin.Tags.NoAlias = nil, nil
+	// What the earlier call promises of its source, even its type, need not hold here.
+	origin.Tags = alias.Tags{}
 	overlapsItself := earlier.Intrinsic() == intrinsic.Memmove && o.aa.MayWrite(earlier.Value, origin)
 	if overlapsItself || o.aa.SameAddress(origin.Ptr, earlier.Dest()) || o.isWrittenBetween(origin, earlier.Value, m.Value) {
 		return false
