@@ -116,21 +116,36 @@ func (o Oracle) Captured(ptr *ir.Value) (all ir.Captures) {
 type escape struct {
 	reader, writer *ir.Value // the first instruction that lets them read, and write; the object if unknown
 	returned       bool
+
+	readerIn, writerIn *ir.Block // where the two were found
+}
+
+// isCurrent reports whether the first captures are still where they were. One may be erased, or sink past
+// the others once it has turned out to be a call without effects.
+func (e *escape) isCurrent() bool {
+	return blockOf(e.reader) == e.readerIn && blockOf(e.writer) == e.writerIn
+}
+
+func blockOf(v *ir.Value) *ir.Block {
+	if v == nil {
+		return nil
+	}
+	return v.Block()
 }
 
 func (o Oracle) escapeOf(object *ir.Value) escape {
 	if object.ID() == 0 {
-		return escape{object, object, true}
+		return escape{reader: object, writer: object, returned: true}
 	}
 	e, ok := o.escapes.Lookup(object)
-	if ok && !isErased(e.reader) && !isErased(e.writer) {
+	if ok && e.isCurrent() {
 		return e
 	}
 	e = escape{}
 	floats := false
 	for u, captures := range o.Captures(object) {
 		if u == nil {
-			e = escape{object, object, true}
+			e = escape{reader: object, writer: object, returned: true}
 			break
 		}
 		switch user := u.User(); {
@@ -150,11 +165,10 @@ func (o Oracle) escapeOf(object *ir.Value) escape {
 	if floats || (e.reader != nil || e.returned) && o.function.Has(ir.AttrPresplitCoroutine) {
 		e.reader, e.writer = object, object
 	}
+	e.readerIn, e.writerIn = blockOf(e.reader), blockOf(e.writer)
 	o.escapes.Set(object, e)
 	return e
 }
-
-func isErased(v *ir.Value) bool { return v != nil && v.IsInstruction() && v.Block() == nil }
 
 func (o Oracle) libraryKeepsNothing(u *ir.Use) bool {
 	call, ok := u.User().AsCall()
