@@ -12,6 +12,7 @@ import (
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/passes/internal/local"
 	"github.com/ir-opt/iropt/passes/internal/reroute"
+	"github.com/ir-opt/iropt/passes/internal/scopes"
 )
 
 // maxLoadPreds bounds the predecessors that are searched for the value of a load.
@@ -150,6 +151,30 @@ func (t *threader) mergeLoad(term *ir.Value) bool {
 	if !found.Transparent {
 		return false
 	}
+	// A scope that begins in b does not hold above it, where its name may stand for an earlier iteration's.
+	tags := alias.TagsOf(load.Value)
+	if followsScopeDeclaration(load.Value) {
+		load.SetMetadata(ir.MDAliasScope, nil)
+		load.SetMetadata(ir.MDNoAlias, nil)
+	}
+	if t.loadFromPreds(aa, load) {
+		return t.did("loads replaced")
+	}
+	load.SetMetadata(ir.MDAliasScope, tags.Scope)
+	load.SetMetadata(ir.MDNoAlias, tags.NoAlias)
+	return false
+}
+
+func followsScopeDeclaration(v *ir.Value) bool {
+	for v != nil && scopes.Declared(v) == nil {
+		v = v.Prev()
+	}
+	return v != nil
+}
+
+// loadFromPreds is mergeLoad for a load whose memory nothing before it in its block writes.
+func (t *threader) loadFromPreds(aa alias.Oracle, load ir.Access) bool {
+	b, pointer := load.Block(), load.Pointer()
 	var missing []*ir.Block
 	t.preds = t.DistinctPreds(t.preds[:0], b)
 	known := make([]alias.Availability, len(t.preds))
@@ -174,7 +199,7 @@ func (t *threader) mergeLoad(term *ir.Value) bool {
 	phi.TakeName(load.Value)
 	phi.SetLoc(load.Loc())
 	t.Replace(load.Value, phi.Value)
-	return t.did("loads replaced")
+	return true
 }
 
 func phisIn(b *ir.Block) (n int) {
