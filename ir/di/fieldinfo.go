@@ -60,6 +60,7 @@ const (
 	isPtrAuth
 	hasChecksum
 	hasPlainLanguage
+	hasNamedLanguage
 	hasVirtualIndex
 )
 
@@ -74,8 +75,8 @@ func (c condition) holds(ints []uint64) bool {
 		return *DerivedType.number(ints, FieldTag) == TagLLVMPtrauthType
 	case hasChecksum:
 		return *File.number(ints, FieldChecksumKind) != 0
-	case hasPlainLanguage:
-		return *CompileUnit.number(ints, FieldSourceLanguageName) == Absent
+	case hasPlainLanguage, hasNamedLanguage:
+		return (*CompileUnit.number(ints, FieldSourceLanguageName) == Absent) == (c == hasPlainLanguage)
 	case hasVirtualIndex:
 		return *Subprogram.number(ints, FieldVirtualIndex) != 0 ||
 			*Subprogram.number(ints, FieldSPFlags)&(SPFlagVirtual|SPFlagPureVirtual) != 0

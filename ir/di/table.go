@@ -154,7 +154,7 @@ var kinds = complete(&[numKinds]kindInfo{
 	CompileUnit: {name: "DICompileUnit", fields: []FieldInfo{
 		{Field: FieldLanguage, Class: ClassEnum, Enum: Languages, Always: true, when: hasPlainLanguage},
 		{Field: FieldSourceLanguageName, Class: ClassEnum, Enum: LanguageNames, Default: Absent},
-		{Field: FieldSourceLanguageVersion, Class: ClassUnsigned, Max: math.MaxUint32},
+		{Field: FieldSourceLanguageVersion, Class: ClassUnsigned, Max: math.MaxUint32, when: hasNamedLanguage},
 		{Field: FieldFile, Class: ClassNode, Index: 0, Required: true, NonNull: true, Always: true},
 		{Field: FieldProducer, Class: ClassString, Index: 1},
 		{Field: FieldIsOptimized, Class: ClassBool, Always: true},
