@@ -7,7 +7,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/ir-opt/iropt/ir/bitcode"
 	"github.com/ir-opt/iropt/ir/bitcode/internal/bitstream"
+	"github.com/ir-opt/iropt/ir/text"
 )
 
 var mutations = flag.Int("mutations", 3000, "how many files TestChangedRecordsDoNoHarm tries")
@@ -59,6 +61,25 @@ func (block *entry) write(w *bitstream.Writer) {
 	w.Leave()
 }
 
+// disassemble returns the records of a file, and a function that makes a file of them as they then are.
+func disassemble(file []byte) (records []*entry, assemble func() []byte) {
+	var blocks []*entry
+	r := bitstream.NewReader(file, new(bitstream.Info))
+	for b := range r.TopLevel(4) {
+		blocks = append(blocks, takeApart(&r, b, &records))
+	}
+	return records, func() []byte {
+		var w bitstream.Writer
+		for _, c := range file[:4] {
+			w.Fixed(uint64(c), 8)
+		}
+		for _, b := range blocks {
+			b.write(&w)
+		}
+		return w.Bytes()
+	}
+}
+
 func (record *entry) mutate(random *rand.Rand) {
 	ops := append(slices.Clone(record.ops), 0)
 	i := random.IntN(len(ops))
@@ -84,26 +105,31 @@ func TestChangedRecordsDoNoHarm(t *testing.T) {
 	seeds := seedFiles(t)
 	for i, name := range slices.Sorted(maps.Keys(seeds)) {
 		t.Run(name, func(t *testing.T) {
-			var blocks, records []*entry
-			r := bitstream.NewReader(seeds[name], new(bitstream.Info))
-			for b := range r.TopLevel(4) {
-				blocks = append(blocks, takeApart(&r, b, &records))
-			}
+			records, assemble := disassemble(seeds[name])
 			random := rand.New(rand.NewPCG(uint64(i), uint64(*mutations)))
 			for range *mutations / len(seeds) {
 				record := records[random.IntN(len(records))]
 				saved := *record
 				record.mutate(random)
-				var w bitstream.Writer
-				for _, c := range seeds[name][:4] {
-					w.Fixed(uint64(c), 8)
-				}
-				for _, b := range blocks {
-					b.write(&w)
-				}
-				checkAnyInput(t, w.Bytes())
+				checkAnyInput(t, assemble())
 				*record = saved
 			}
 		})
+	}
+}
+
+// Bitcode can leave out what text must give, and give what text must leave out.
+func TestEachNumberOfANodeMayBeZeroOrOne(t *testing.T) {
+	records, assemble := disassemble(encode(t, parse(t, readFile(t, "testdata/nodes.ll")), 1))
+	for _, record := range records {
+		for i, x := range record.ops {
+			record.ops[i] = 1 - min(x, 1)
+			if m, err := bitcode.Read("in", assemble(), bitcode.ReadOptions{Workers: 1}); err == nil {
+				if _, err := text.ReadString("out", text.String(m), text.ReadOptions{Workers: 1}); err != nil {
+					t.Errorf("number %d of a record %d: %v", i, record.id, err)
+				}
+			}
+			record.ops[i] = x
+		}
 	}
 }

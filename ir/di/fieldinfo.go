@@ -130,6 +130,7 @@ func (kind *kindInfo) add(f *FieldInfo, position int) {
 	}
 	if f.Required {
 		kind.required.Add(position)
+		f.Always = true // LLVM leaves some out when they are empty, and then cannot read its own text
 	}
 	kind.slots[f.Field] = slot{uint8(f.Index), uint8(position), f.Class.IsOp(), !f.Legacy && f.Class != ClassList}
 }
