@@ -1,6 +1,10 @@
 package ir
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/ir-opt/iropt/internal/dense"
+)
 
 // Passes erase most of what is read and of what they copy. It lies among what stays, so the collector
 // can free hardly any of its chunks, and an arena reuses it instead.
@@ -47,13 +51,13 @@ func (internals) Recycle(a *Arena) {
 // noteDropped is told of operands that are being dropped. An instruction that can grow keeps their room.
 func (a *Arena) noteDropped(v *Value) {
 	if a != nil && a.spare.wanted && v.numOperands > 0 && !v.op.growable() {
-		a.spare.dropped = append(a.spare.dropped, v.operands())
+		a.spare.dropped = dense.Append(a.spare.dropped, v.operands())
 	}
 }
 
 func (a *Arena) noteErased(v *Value) {
 	if a != nil && a.spare.wanted {
-		a.spare.erased = append(a.spare.erased, v)
+		a.spare.erased = dense.Append(a.spare.erased, v)
 	}
 }
 

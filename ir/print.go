@@ -70,8 +70,8 @@ func (p *Printer) AppendBlock(dst []byte, b *Block) []byte {
 func (p *Printer) AppendGlobal(dst []byte, g *Global) []byte {
 	switch p.buf = dst; g.value.op {
 	case OpFunction:
-		const usualLine = 40 // append alone would copy a huge function's text many times
-		p.buf = slices.Grow(p.buf, usualLine*g.function.NumInstrs())
+		const usualLine, usualLabel = 40, 70 // append alone would copy a huge function's text many times
+		p.buf = slices.Grow(p.buf, usualLine*g.function.NumInstrs()+usualLabel*g.function.NumBlocks())
 		p.function(g.function)
 	case OpVariable:
 		p.variable(g)

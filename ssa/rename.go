@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/ir-opt/iropt/internal/dense"
 	"github.com/ir-opt/iropt/ir"
 )
 
@@ -37,7 +38,7 @@ func (p *Promoter) rename(f *ir.Function) {
 }
 
 func (p *Promoter) assign(slot int32, value *ir.Value) {
-	p.undo = append(p.undo, shadowed{slot, p.slots[slot].current})
+	p.undo = dense.Append(p.undo, shadowed{slot, p.slots[slot].current})
 	p.slots[slot].current = value
 }
 

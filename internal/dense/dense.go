@@ -1,4 +1,4 @@
-// Package dense sizes the slices that are indexed by dense IDs, and reused from function to function.
+// Package dense sizes the slices that have an element for each value or block, and are reused from function to function.
 package dense
 
 import "slices"
@@ -16,4 +16,13 @@ func Extended[T any](s []T, n int) []T {
 		s = append(s, make([]T, n-len(s))...)
 	}
 	return s
+}
+
+// Append doubles s when it is full. The built-in adds only a quarter to a long slice, and so leaves four
+// times its size as garbage.
+func Append[T any](s []T, x T) []T {
+	if len(s) == cap(s) {
+		s = slices.Grow(s, len(s))
+	}
+	return append(s, x)
 }

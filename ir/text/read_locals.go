@@ -1,6 +1,7 @@
 package text
 
 import (
+	"github.com/ir-opt/iropt/internal/dense"
 	"github.com/ir-opt/iropt/internal/intern"
 	"github.com/ir-opt/iropt/internal/slab"
 	"github.com/ir-opt/iropt/ir"
@@ -189,7 +190,7 @@ func (p *parser) local(t *ir.Type) *ir.Value {
 		p.require(t.IsFirstClass(), at, "a value cannot have this type")
 		*slot = ir.NewPlaceholder(t)
 	}
-	p.body.forward = append(p.body.forward, mention{n, at})
+	p.body.forward = dense.Append(p.body.forward, mention{n, at})
 	p.body.unresolved++
 	return *slot
 }
