@@ -105,7 +105,8 @@ func (s *selector) integerIntrinsic(id intrinsic.ID, width int, x *node) *node {
 		return s.op(wasm.OpI32Ctz, x)
 	case intrinsic.Abs:
 		x = s.signed(x, width)
-		return s.choose(s.with(wasm.OpI32LtS, x, 0), s.op(wasm.OpI32Sub, s.integer(x.Type, 0), x), x)
+		sign := s.with(wasm.OpI32ShrS, x, int64(bitsOf(x.Type)-1)) // a baseline compiler makes a branch of a select
+		return s.op(wasm.OpI32Sub, s.op(wasm.OpI32Xor, x, sign), sign)
 	case intrinsic.SMin, intrinsic.SMax, intrinsic.UMin, intrinsic.UMax:
 		p := extremes[id]
 		x, y := s.extended(x, width, p.IsSigned()), s.extended(s.operand(1), width, p.IsSigned())

@@ -73,14 +73,15 @@ func (f *Func) countUses() {
 	}
 }
 
-// shareConstants puts a constant in a local if that takes fewer bytes than repeating it.
+// shareConstants puts a constant in a local if that takes fewer bytes than repeating it. An i32 stays, since
+// it would save little, and an engine's baseline compiler makes an immediate of it.
 func (f *Func) shareConstants() {
 	const setSize, getSize = 2, 2
 	shared := map[*Node]*Node{}
 	var inOrder []*Node
 	share := func(b *Block, operands []*Node) {
 		for i, n := range operands {
-			if n.kind != constant || int(n.uses-1)*constSize(n.Instr) <= setSize+int(n.uses)*getSize {
+			if n.kind != constant || n.Type == wasm.I32 || int(n.uses-1)*constSize(n.Instr) <= setSize+int(n.uses)*getSize {
 				continue
 			}
 			local := shared[n]
