@@ -193,9 +193,14 @@ func TestOptionsReplaceTheTarget(t *testing.T) {
 }
 
 func TestWriteRefusesWhatBitcodeCannotHold(t *testing.T) {
-	m := parse(t, []byte("declare void @llvm.f(...)\ndefine void @g() { call void (...) @llvm.f(metadata !{}) ret void }"))
-	if err := bitcode.Write(io.Discard, m, bitcode.WriteOptions{}); err == nil || !strings.Contains(err.Error(), "variadic") {
-		t.Errorf("got %v", err)
+	for want, source := range map[string]string{
+		"variadic":  "declare void @llvm.f(...)\ndefine void @g() { call void (...) @llvm.f(metadata !{}) ret void }",
+		`"k\00ey"`:  `declare void @f() "k\00ey"`,
+		`"te\00xt"`: `define void @f() { call void @f() "key"="te\00xt" ret void }`,
+	} {
+		if err := bitcode.Write(io.Discard, parse(t, []byte(source)), bitcode.WriteOptions{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want a mention of %s", err, want)
+		}
 	}
 }
 

@@ -37,6 +37,9 @@ func Write(w io.Writer, m *ir.Module, options WriteOptions) error {
 	if err != nil {
 		return err
 	}
+	if err := n.checkAttrs(); err != nil {
+		return err
+	}
 	s := newSchemas(len(n.types.items))
 	file := &encoder{Writer: new(bitstream.Writer), numbering: n, schemas: s}
 	file.beginModule()

@@ -1,7 +1,9 @@
 package bitcode
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ir-opt/iropt/ir"
 	"github.com/ir-opt/iropt/ir/bitcode/internal/bitstream"
@@ -139,6 +141,18 @@ func (e *encoder) attrTables() {
 		e.emit(attrListCode)
 	}
 	e.Leave()
+}
+
+// checkAttrs refuses the strings that [encoder.putAttr] would cut short.
+func (n *numbering) checkAttrs() error {
+	for _, group := range n.attrGroups.keys {
+		for _, a := range group.set.All() {
+			if strings.Contains(a.Key(), "\x00") || strings.Contains(a.Text(), "\x00") {
+				return fmt.Errorf("bitcode cannot hold the NUL in the attribute %s", a)
+			}
+		}
+	}
+	return nil
 }
 
 func (e *encoder) putAttr(a ir.Attr) {
