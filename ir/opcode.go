@@ -124,9 +124,7 @@ const (
 	OpFunction
 	OpVariable
 	OpAlias
-	OpIFunc
-
-	numOpcodes // package private has it too, and takes OpIFunc for the last
+	OpIFunc // package private takes this for the last
 )
 
 // A Shape is a family of instructions that are written, built and checked alike.
