@@ -1,8 +1,7 @@
 package lazyrange
 
 import (
-	"slices"
-
+	"github.com/ir-opt/iropt/internal/dense"
 	"github.com/ir-opt/iropt/ir/constrange"
 )
 
@@ -74,10 +73,8 @@ func (t *table) lookup(k key) (rangeID, bool) {
 
 func (t *table) set(k key, id rangeID) {
 	if 2*t.used >= len(t.slots) {
-		n := max(4*len(t.slots), minSlots)
 		t.moving = append(t.moving[:0], t.slots...)
-		t.slots = slices.Grow(t.slots[:0], n)[:n]
-		clear(t.slots)
+		t.slots = dense.Zeroed(t.slots, max(4*len(t.slots), minSlots))
 		for _, s := range t.moving {
 			if s.key.value != 0 {
 				*t.find(s.key) = s
