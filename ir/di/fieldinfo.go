@@ -38,7 +38,7 @@ type FieldInfo struct {
 	Field    Field
 	Class    Class
 	Enum     Enum   // the names of the values, for ClassEnum and ClassFlags
-	Required bool   // the text must give it
+	Required bool   // the text must give it, so it is also printed Always
 	NonNull  bool   // if given, it may not be null or the empty string
 	Always   bool   // it is printed even when it has its default value
 	Legacy   bool   // only old text has it: [Kind.Finish] folds it into another field, and nodes do not keep it

@@ -11,7 +11,7 @@ var kinds = complete(&[numKinds]kindInfo{
 	Location: {name: "DILocation", fields: []FieldInfo{
 		{Field: FieldLine, Class: ClassUnsigned, Max: math.MaxUint32, Always: true},
 		{Field: FieldColumn, Class: ClassUnsigned, Max: math.MaxUint16},
-		{Field: FieldScope, Class: ClassNode, Index: 0, Required: true, NonNull: true, Always: true},
+		{Field: FieldScope, Class: ClassNode, Index: 0, Required: true, NonNull: true},
 		{Field: FieldInlinedAt, Class: ClassNode, Index: 1},
 		{Field: FieldIsImplicitCode, Class: ClassBool},
 		{Field: FieldAtomGroup, Class: ClassUnsigned, Max: math.MaxUint64},
@@ -25,7 +25,7 @@ var kinds = complete(&[numKinds]kindInfo{
 		{Field: FieldExpr, Class: ClassNode, Index: 1, Required: true},
 	}},
 	Generic: {name: "GenericDINode", fields: []FieldInfo{
-		{Field: FieldTag, Class: ClassEnum, Enum: Tags, Required: true, Always: true},
+		{Field: FieldTag, Class: ClassEnum, Enum: Tags, Required: true},
 		{Field: FieldHeader, Class: ClassString, Index: 0},
 		{Field: FieldOperands, Class: ClassList, Index: 1},
 	}},
@@ -42,8 +42,8 @@ var kinds = complete(&[numKinds]kindInfo{
 		{Field: FieldStride, Class: ClassExprBound, Index: 3},
 	}},
 	Enumerator: {name: "DIEnumerator", fields: []FieldInfo{
-		{Field: FieldName, Class: ClassString, Index: 0, Required: true, Always: true},
-		{Field: FieldValue, Class: ClassBigInt, Index: 1, Required: true, Always: true},
+		{Field: FieldName, Class: ClassString, Index: 0, Required: true},
+		{Field: FieldValue, Class: ClassBigInt, Index: 1, Required: true},
 		{Field: FieldIsUnsigned, Class: ClassBool},
 	}},
 	BasicType: {name: "DIBasicType", fields: []FieldInfo{
@@ -93,12 +93,12 @@ var kinds = complete(&[numKinds]kindInfo{
 		{Field: FieldBias, Class: ClassTypedBound, Index: 8},
 	}},
 	DerivedType: {name: "DIDerivedType", fields: []FieldInfo{
-		{Field: FieldTag, Class: ClassEnum, Enum: Tags, Required: true, Always: true},
+		{Field: FieldTag, Class: ClassEnum, Enum: Tags, Required: true},
 		{Field: FieldName, Class: ClassString, Index: 2},
 		{Field: FieldScope, Class: ClassNode, Index: 1},
 		{Field: FieldFile, Class: ClassNode, Index: 0},
 		{Field: FieldLine, Class: ClassUnsigned, Max: math.MaxUint32},
-		{Field: FieldBaseType, Class: ClassNode, Index: 5, Required: true, Always: true},
+		{Field: FieldBaseType, Class: ClassNode, Index: 5, Required: true},
 		{Field: FieldSize, Class: ClassSize, Index: 3},
 		{Field: FieldAlign, Class: ClassUnsigned, Max: math.MaxUint32},
 		{Field: FieldOffset, Class: ClassSize, Index: 4},
@@ -113,7 +113,7 @@ var kinds = complete(&[numKinds]kindInfo{
 		{Field: FieldPtrAuthAuthenticatesNullValues, Class: ClassBool, Always: true, when: isPtrAuth},
 	}},
 	CompositeType: {name: "DICompositeType", fields: []FieldInfo{
-		{Field: FieldTag, Class: ClassEnum, Enum: Tags, Required: true, Always: true},
+		{Field: FieldTag, Class: ClassEnum, Enum: Tags, Required: true},
 		{Field: FieldName, Class: ClassString, Index: 2},
 		{Field: FieldScope, Class: ClassNode, Index: 1},
 		{Field: FieldFile, Class: ClassNode, Index: 0},
@@ -142,11 +142,11 @@ var kinds = complete(&[numKinds]kindInfo{
 	SubroutineType: {name: "DISubroutineType", fields: []FieldInfo{
 		{Field: FieldFlags, Class: ClassFlags, Enum: Flags},
 		{Field: FieldCC, Class: ClassEnum, Enum: CallingConventions},
-		{Field: FieldTypes, Class: ClassNode, Index: 0, Required: true, Always: true},
+		{Field: FieldTypes, Class: ClassNode, Index: 0, Required: true},
 	}},
 	File: {name: "DIFile", fields: []FieldInfo{
-		{Field: FieldFilename, Class: ClassString, Index: 0, Required: true, Always: true},
-		{Field: FieldDirectory, Class: ClassString, Index: 1, Required: true, Always: true},
+		{Field: FieldFilename, Class: ClassString, Index: 0, Required: true},
+		{Field: FieldDirectory, Class: ClassString, Index: 1, Required: true},
 		{Field: FieldChecksumKind, Class: ClassEnum, Enum: ChecksumKinds},
 		{Field: FieldChecksum, Class: ClassString, Index: 2, Always: true, when: hasChecksum},
 		{Field: FieldSource, Class: ClassText, Index: 3},
@@ -155,7 +155,7 @@ var kinds = complete(&[numKinds]kindInfo{
 		{Field: FieldLanguage, Class: ClassEnum, Enum: Languages, Always: true, when: hasPlainLanguage},
 		{Field: FieldSourceLanguageName, Class: ClassEnum, Enum: LanguageNames, Default: Absent},
 		{Field: FieldSourceLanguageVersion, Class: ClassUnsigned, Max: math.MaxUint32, when: hasNamedLanguage},
-		{Field: FieldFile, Class: ClassNode, Index: 0, Required: true, NonNull: true, Always: true},
+		{Field: FieldFile, Class: ClassNode, Index: 0, Required: true, NonNull: true},
 		{Field: FieldProducer, Class: ClassString, Index: 1},
 		{Field: FieldIsOptimized, Class: ClassBool, Always: true},
 		{Field: FieldFlags, Class: ClassString, Index: 2},
@@ -202,23 +202,23 @@ var kinds = complete(&[numKinds]kindInfo{
 		{Field: FieldVirtuality, Class: ClassEnum, Enum: Virtualities, Legacy: true},
 	}},
 	LexicalBlock: {name: "DILexicalBlock", fields: []FieldInfo{
-		{Field: FieldScope, Class: ClassNode, Index: 1, Required: true, NonNull: true, Always: true},
+		{Field: FieldScope, Class: ClassNode, Index: 1, Required: true, NonNull: true},
 		{Field: FieldFile, Class: ClassNode, Index: 0},
 		{Field: FieldLine, Class: ClassUnsigned, Max: math.MaxUint32},
 		{Field: FieldColumn, Class: ClassUnsigned, Max: math.MaxUint16},
 	}},
 	LexicalBlockFile: {name: "DILexicalBlockFile", fields: []FieldInfo{
-		{Field: FieldScope, Class: ClassNode, Index: 1, Required: true, NonNull: true, Always: true},
+		{Field: FieldScope, Class: ClassNode, Index: 1, Required: true, NonNull: true},
 		{Field: FieldFile, Class: ClassNode, Index: 0},
-		{Field: FieldDiscriminator, Class: ClassUnsigned, Max: math.MaxUint32, Required: true, Always: true},
+		{Field: FieldDiscriminator, Class: ClassUnsigned, Max: math.MaxUint32, Required: true},
 	}},
 	Namespace: {name: "DINamespace", fields: []FieldInfo{
 		{Field: FieldName, Class: ClassString, Index: 1},
-		{Field: FieldScope, Class: ClassNode, Index: 0, Required: true, Always: true},
+		{Field: FieldScope, Class: ClassNode, Index: 0, Required: true},
 		{Field: FieldExportSymbols, Class: ClassBool},
 	}},
 	Module: {name: "DIModule", fields: []FieldInfo{
-		{Field: FieldScope, Class: ClassNode, Index: 1, Required: true, Always: true},
+		{Field: FieldScope, Class: ClassNode, Index: 1, Required: true},
 		{Field: FieldName, Class: ClassString, Index: 2, Required: true},
 		{Field: FieldConfigMacros, Class: ClassString, Index: 3},
 		{Field: FieldIncludePath, Class: ClassString, Index: 4},
@@ -228,7 +228,7 @@ var kinds = complete(&[numKinds]kindInfo{
 		{Field: FieldIsDecl, Class: ClassBool},
 	}},
 	CommonBlock: {name: "DICommonBlock", fields: []FieldInfo{
-		{Field: FieldScope, Class: ClassNode, Index: 0, Required: true, Always: true},
+		{Field: FieldScope, Class: ClassNode, Index: 0, Required: true},
 		{Field: FieldDeclaration, Class: ClassNode, Index: 1, Always: true},
 		{Field: FieldName, Class: ClassString, Index: 2},
 		{Field: FieldFile, Class: ClassNode, Index: 3},
@@ -236,7 +236,7 @@ var kinds = complete(&[numKinds]kindInfo{
 	}},
 	TemplateTypeParameter: {name: "DITemplateTypeParameter", fields: []FieldInfo{
 		{Field: FieldName, Class: ClassString, Index: 0},
-		{Field: FieldType, Class: ClassNode, Index: 1, Required: true, Always: true},
+		{Field: FieldType, Class: ClassNode, Index: 1, Required: true},
 		{Field: FieldDefaulted, Class: ClassBool},
 	}},
 	TemplateValueParameter: {name: "DITemplateValueParameter", fields: []FieldInfo{
@@ -244,7 +244,7 @@ var kinds = complete(&[numKinds]kindInfo{
 		{Field: FieldName, Class: ClassString, Index: 0},
 		{Field: FieldType, Class: ClassNode, Index: 1},
 		{Field: FieldDefaulted, Class: ClassBool},
-		{Field: FieldValue, Class: ClassNode, Index: 2, Required: true, Always: true},
+		{Field: FieldValue, Class: ClassNode, Index: 2, Required: true},
 	}},
 	GlobalVariable: {name: "DIGlobalVariable", fields: []FieldInfo{
 		{Field: FieldName, Class: ClassString, Index: 1, NonNull: true},
@@ -263,7 +263,7 @@ var kinds = complete(&[numKinds]kindInfo{
 	LocalVariable: {name: "DILocalVariable", fields: []FieldInfo{
 		{Field: FieldName, Class: ClassString, Index: 1},
 		{Field: FieldArg, Class: ClassUnsigned, Max: math.MaxUint16},
-		{Field: FieldScope, Class: ClassNode, Index: 0, Required: true, NonNull: true, Always: true},
+		{Field: FieldScope, Class: ClassNode, Index: 0, Required: true, NonNull: true},
 		{Field: FieldFile, Class: ClassNode, Index: 2},
 		{Field: FieldLine, Class: ClassUnsigned, Max: math.MaxUint32},
 		{Field: FieldType, Class: ClassNode, Index: 3},
@@ -272,7 +272,7 @@ var kinds = complete(&[numKinds]kindInfo{
 		{Field: FieldAnnotations, Class: ClassNode, Index: 4},
 	}},
 	Label: {name: "DILabel", fields: []FieldInfo{
-		{Field: FieldScope, Class: ClassNode, Index: 0, Required: true, NonNull: true, Always: true},
+		{Field: FieldScope, Class: ClassNode, Index: 0, Required: true, NonNull: true},
 		{Field: FieldName, Class: ClassString, Index: 1, Required: true},
 		{Field: FieldFile, Class: ClassNode, Index: 2, Required: true},
 		{Field: FieldLine, Class: ClassUnsigned, Max: math.MaxUint32, Required: true},
@@ -290,16 +290,16 @@ var kinds = complete(&[numKinds]kindInfo{
 		{Field: FieldType, Class: ClassNode, Index: 4},
 	}},
 	ImportedEntity: {name: "DIImportedEntity", fields: []FieldInfo{
-		{Field: FieldTag, Class: ClassEnum, Enum: Tags, Required: true, Always: true},
+		{Field: FieldTag, Class: ClassEnum, Enum: Tags, Required: true},
 		{Field: FieldName, Class: ClassString, Index: 2},
-		{Field: FieldScope, Class: ClassNode, Index: 0, Required: true, Always: true},
+		{Field: FieldScope, Class: ClassNode, Index: 0, Required: true},
 		{Field: FieldEntity, Class: ClassNode, Index: 1},
 		{Field: FieldFile, Class: ClassNode, Index: 3},
 		{Field: FieldLine, Class: ClassUnsigned, Max: math.MaxUint32},
 		{Field: FieldElements, Class: ClassNode, Index: 4},
 	}},
 	Macro: {name: "DIMacro", fields: []FieldInfo{
-		{Field: FieldType, Class: ClassEnum, Enum: Macinfos, Required: true, Always: true},
+		{Field: FieldType, Class: ClassEnum, Enum: Macinfos, Required: true},
 		{Field: FieldLine, Class: ClassUnsigned, Max: math.MaxUint32},
 		{Field: FieldName, Class: ClassString, Index: 0, Required: true},
 		{Field: FieldValue, Class: ClassString, Index: 1},
@@ -307,7 +307,7 @@ var kinds = complete(&[numKinds]kindInfo{
 	MacroFile: {name: "DIMacroFile", fields: []FieldInfo{
 		{Field: FieldType, Class: ClassEnum, Enum: Macinfos, Default: MacinfoStartFile, when: never},
 		{Field: FieldLine, Class: ClassUnsigned, Max: math.MaxUint32},
-		{Field: FieldFile, Class: ClassNode, Index: 0, Required: true, Always: true},
+		{Field: FieldFile, Class: ClassNode, Index: 0, Required: true},
 		{Field: FieldNodes, Class: ClassNode, Index: 1},
 	}},
 })
